@@ -107,7 +107,7 @@ def test_a_mistake_in_a_case_is_named_with_its_place(old, new, words):
         (("decide", "case.yaml", "--ablate", "veto"), "safety-veto"),
         (("verify", "gone.json"), "gone.json"),
         (("verify", "case.yaml", "--head", "abc"), "64 hexadecimal"),
-        (("show", "\udcff"), "not text"),
+        (("show", "\udcff"), "is not a run"),
         (("show", "run_0000"), "`tribunal runs` lists them"),
     ],
 )

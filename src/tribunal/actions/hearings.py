@@ -12,12 +12,14 @@ from tribunal.decide.chamber import CLERK_VERSION
 from tribunal.decide.events import Appeal, Flags, HearingStarted
 from tribunal.decide.procedure import DECIDE
 from tribunal.decide.wording import TEMPLATES
+from tribunal.errors import WrongState
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer, conduct
 from tribunal.hearing.events import FORMAT, Bond
 from tribunal.hearing.memory import MemoryJournal
 from tribunal.hearing.sitting import Journal, Sitting
-from tribunal.store.runs import Filing, StoredJournal, list_runs
+from tribunal.store.commit import Conflict
+from tribunal.store.runs import Filing, StoredJournal, find_run, list_runs
 
 MOST_EARLIER = 20
 """A run names this many earlier runs of its case. Each of those names the ones before it."""
@@ -43,15 +45,43 @@ async def hear(
     appeal: tuple[Bond, Appeal] | None = None,
 ) -> Account:
     """Hear a case until it ends or pauses, and keep the record."""
+    sitting, _ = open_hearing(court, bench, matter, terms, appeal)
+    if appeal:
+        save_appeal(sitting)
+    return await see_through(sitting, bench, terms)
+
+
+def save_appeal(sitting: Sitting) -> None:
+    """Store an appeal's opening, unless another appeal of the same hearing has just come first."""
+    try:
+        sitting.save()
+    except Conflict:
+        parent = sitting.entries[0].payload.parent.run_id
+        raise WrongState(f"Someone else has just appealed {parent}.") from None
+
+
+def open_hearing(
+    court: Court,
+    bench: Bench,
+    matter: Matter,
+    terms: Terms,
+    appeal: tuple[Bond, Appeal] | None = None,
+    *,
+    run_id: str | None = None,
+    owner: str | None = None,
+) -> tuple[Sitting, StoredJournal]:
+    """Begin a hearing. Nothing is stored until it is saved, or seen through."""
     pack, case = matter.pack.id, matter.case.id
     earlier = list_runs(
         court.database, procedure=DECIDE.name, subject=pack, case_id=case, limit=MOST_EARLIER
     )
     panel = msgspec.json.encode(bench.choice).decode()
-    filing = Filing(DECIDE.name, pack, case, panel, appeal[0].run_id if appeal else None)
-    journal = StoredJournal(court.database, court.world.new_run_id(), filing)
+    parent = appeal[0].run_id if appeal else None
+    owner = find_run(court.database, parent).owner if parent else owner
+    filing = Filing(DECIDE.name, pack, case, panel, parent, owner)
+    journal = StoredJournal(court.database, run_id or court.world.new_run_id(), filing)
     sitting = _open(court, bench, matter, terms, journal, appeal, tuple(run.id for run in earlier))
-    return await see_through(sitting, bench, terms)
+    return sitting, journal
 
 
 async def try_out(court: Court, bench: Bench, matter: Matter, terms: Terms) -> Sitting:

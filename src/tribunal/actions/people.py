@@ -142,7 +142,7 @@ def record_beside(
         parent=Bond(run.id, hearing.entries[-1].event.hash),
         **fields,
     )
-    filing = Filing(procedure.name, run.subject, run.case_id, parent=run.id)
+    filing = Filing(procedure.name, run.subject, run.case_id, parent=run.id, owner=run.owner)
     journal = StoredJournal(court.database, court.world.new_run_id(), filing)
     Sitting.start(procedure, journal, court.world, started).save()
     return find_run(court.database, journal.run_id)

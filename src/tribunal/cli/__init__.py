@@ -13,6 +13,9 @@ COMMANDS = {
     "demo": ("demo:demo", "Decide a case, verify it, and watch two forgeries fail."),
     "decide": ("decide:decide", "Decide one case."),
     "batch": ("batch:batch", "Decide every row of a table."),
+    "batches": ("batches:batches", "List past batches."),
+    "report": ("batches:report", "Write a batch's report, with charts."),
+    "compare": ("batches:compare", "Show which cases change between two batches."),
     "verify": ("verify:verify", "Check a record and recount it."),
     "runs": ("runs:runs", "List past runs."),
     "show": ("runs:show", "Explain a past run."),
@@ -31,6 +34,13 @@ COMMANDS = {
     "erase": ("erase:erase", "Remove a run's content for good."),
     "guard": ("guard:guard", "Guard a coding agent's shell commands."),
     "paper": ("paper:paper", "Check, review and write papers."),
+    "study": ("study:study", "Register, run and analyse an experiment on the panel."),
+    "serve": ("serve:serve", "Run the web app and the HTTP, MCP and A2A service."),
+    "mcp": ("mcp:mcp", "Serve MCP on standard input and output."),
+    "token": ("token:token", "Issue, list and revoke credentials."),
+    "call": ("call:call", "Perform any action of the service, with JSON in and out."),
+    "worker": ("worker:worker", "Carry out queued runs."),
+    "store": ("store:store", "Back up, restore or move the store."),
 }
 
 

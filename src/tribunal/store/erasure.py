@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import msgspec
 import sqlalchemy as sa
 
-from tribunal.errors import InputError
+from tribunal.errors import NotFound
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.log_entry import Erased
 from tribunal.ledger.seal import SALT_BYTES, Opening
@@ -32,7 +32,7 @@ class Erasure(msgspec.Struct, frozen=True, rename="camel"):
     at_ms: int
 
 
-class RunErased(InputError):
+class RunErased(NotFound):
     """The run that was asked for has been erased."""
 
 

@@ -1,12 +1,13 @@
 """Storing and finding runs. A run's row is only an index: its events are the record."""
 
-from collections.abc import Collection
+import sys
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
 
-from tribunal.errors import InputError
+from tribunal.errors import NotFound
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.event import to_line
 from tribunal.ledger.log_entry import Ended, LogEntry, Opened
@@ -31,6 +32,8 @@ class Filing(NamedTuple):
     panel: str = ""
     """What is needed to seat the same panel again. Never a key."""
     parent: str | None = None
+    owner: str | None = None
+    """The credential's holder who filed the case. Its sign-offs and appeals are theirs too."""
 
 
 class Run(NamedTuple):
@@ -48,6 +51,11 @@ class Run(NamedTuple):
     length: int
     opened_ms: int
     updated_ms: int
+    owner: str | None
+
+
+class NoSuchRun(NotFound):
+    """No run, or more than one, goes by that name."""
 
 
 _RUNS = sa.select(*(runs.c[name] for name in Run._fields))
@@ -69,6 +77,8 @@ class StoredJournal:
         self._database = database
         self.run_id = run_id
         self._filing = filing
+        self.beside: Callable[[sa.Connection], None] | None = None
+        """Set to have the next commit, and only that one, store something more with it."""
 
     def append(self, commit: Commit) -> None:
         with self._database.writing() as connection:
@@ -84,7 +94,10 @@ class StoredJournal:
             if commit.drop:
                 spent = (openings.c.run == number) & openings.c.seal.in_(commit.drop)
                 connection.execute(openings.delete().where(spent))
+            if self.beside:
+                self.beside(connection)
             self._enter(connection, commit, subject, case_id)
+        self.beside = None
 
     def read(self) -> tuple[list[bytes], Openings]:
         this = {"run_id": self.run_id}
@@ -99,6 +112,13 @@ class StoredJournal:
             return lines, {seal: msgspec.json.decode(data, type=Opening) for seal, data in rows}
         except (msgspec.DecodeError, UnicodeError) as error:
             raise StoreError(f"An opening stored with {self.run_id} is damaged: {error}") from None
+
+    def lines_from(self, seq: int) -> list[bytes]:
+        """Return the events from this number on."""
+        query = sa.select(events.c.line).where(events.c.run == _NUMBER, events.c.seq >= seq)
+        with self._database.reading() as connection:
+            lines = connection.scalars(query.order_by(events.c.seq), {"run_id": self.run_id})
+            return [as_bytes(line) for line in lines]
 
     def length(self) -> int:
         with self._database.reading() as connection:
@@ -149,15 +169,23 @@ class StoredJournal:
 def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run:
     """Return the run with this id, or the only one whose id starts so."""
     prefix = name if name.startswith("run_") else f"run_{name}"
+    sound = name.isascii() and name.replace("_", "").isalnum()
     query = _RUNS.where(runs.c.id >= prefix, runs.c.id < prefix + "g").limit(2)
     with database.reading() as connection:
-        found = [Run(*row) for row in connection.execute(query)] if name else []
+        found = [Run(*row) for row in connection.execute(query)] if sound else []
         if len(found) == 1 and found[0].status == ERASED and not even_erased:
             refuse_erased(connection, found[0].id)
     if len(found) != 1:
-        fault = "matches more than one run" if found else f"is not a run in {database.name}"
-        raise InputError(f"{name!r} {fault}. `tribunal runs` lists them.")
+        fault = "matches more than one run" if found else "is not a run here"
+        raise NoSuchRun(f"{name[:80]!r} {fault}. `tribunal runs` lists them.")
     return found[0]
+
+
+def runs_named(database: Database, ids: Collection[str]) -> dict[str, Run]:
+    """Return the runs that have exactly these ids."""
+    with database.reading() as connection:
+        rows = connection.execute(_RUNS.where(runs.c.id.in_(ids)))
+        return {row.id: Run(*row) for row in rows}
 
 
 def list_runs(
@@ -167,17 +195,33 @@ def list_runs(
     subject: str | None = None,
     case_id: str | None = None,
     parent: str | None = None,
+    owner: str | None = None,
+    outcome: str | None = None,
     statuses: Collection[str] = (),
     waiting: bool = False,
+    search: str = "",
+    after: str | None = None,
+    oldest_first: bool = False,
     limit: int | None = None,
 ) -> list[Run]:
-    """Return the runs that match, newest first. `waiting` keeps those that wait for a person."""
+    """Return the runs that match, newest first, from the one that follows the run `after`.
+
+    `waiting` keeps those that wait for a person. `search` is the start of a case's id or a run's.
+    """
     wanted = {"procedure": procedure, "subject": subject, "case_id": case_id, "parent": parent}
+    wanted |= {"owner": owner, "outcome": outcome}
     query = _RUNS.where(*(runs.c[name] == it for name, it in wanted.items() if it is not None))
+    number = runs.c.number
     if statuses:
         query = query.where(runs.c.status.in_(statuses))
     if waiting:
         query = query.where(WAITS_FOR_A_PERSON)
+    if search:
+        column = runs.c.id if search.startswith("run_") else runs.c.case_id
+        query = query.where(column >= search, column < search + chr(sys.maxunicode))
+    if after:
+        last = _NUMBER.params(run_id=after).correlate(None)
+        query = query.where(number > last if oldest_first else number < last)
+    query = query.order_by(number if oldest_first else number.desc()).limit(limit)
     with database.reading() as connection:
-        rows = connection.execute(query.order_by(runs.c.number.desc()).limit(limit))
-        return [Run(*row) for row in rows]
+        return [Run(*row) for row in connection.execute(query)]

@@ -8,6 +8,7 @@ metadata = sa.MetaData()
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 _SIGNED = sa.text("procedure = 'signoff' AND outcome IS NOT NULL")
+_APPEALED = sa.text("procedure = 'decide' AND parent IS NOT NULL AND status != 'cancelled'")
 
 runs = sa.Table(
     "runs",
@@ -25,6 +26,11 @@ runs = sa.Table(
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("opened_ms", sa.BigInteger, nullable=False),
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
+    sa.Column("owner", sa.Text),
+    sa.Index("ix_runs_owner", "owner", "number"),
+    sa.Index(
+        "ux_runs_appeal", "parent", unique=True, sqlite_where=_APPEALED, postgresql_where=_APPEALED
+    ),
     sa.Index("ix_runs_case", "case_id", "subject"),
     sa.Index(
         "ux_runs_signoff", "parent", unique=True, sqlite_where=_SIGNED, postgresql_where=_SIGNED

@@ -1,0 +1,28 @@
+"""What a worker does with each kind of errand.
+
+An errand may be carried out more than once, as when its worker dies, so each kind takes up its
+subject wherever the store says that it stands. Cancelling the task leaves it ready for the next.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pkgutil import resolve_name
+
+from tribunal.actions.court import Court
+from tribunal.errors import NotFound
+from tribunal.store.errands import Errand
+
+Carrier = Callable[[Court, Errand, bool], Awaitable[None]]
+
+_CARRIERS = {
+    "hearing": "queued:carry_hearing",
+    "paper": "paper_queued:carry_paper",
+    "batch": "batch_queued:carry_batch",
+}
+
+
+async def carry_out(court: Court, errand: Errand, again: bool) -> None:
+    """Do an errand. `again` says that some worker has had it before, and may still be at it."""
+    carrier: Carrier = resolve_name(f"{__package__}.{_CARRIERS[errand.kind]}")
+    with suppress(NotFound):  # It was erased while it waited.
+        await carrier(court, errand, again)
