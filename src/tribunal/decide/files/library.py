@@ -1,19 +1,22 @@
 """Finding a pack by its id or its path, and the examples that come with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from tribunal.decide.files.case_file import Submission, read_case
 from tribunal.decide.files.pack_file import read_pack, sections
+from tribunal.decide.pack import Pack
 from tribunal.errors import InputError
 from tribunal.hearing.events import Ending
 from tribunal.intake.names import listed, shown, suggest
-from tribunal.intake.tree import read_tree
+from tribunal.intake.tree import Node, read_tree
 
 BUILT_IN = Path(__file__).parents[2] / "packs"
 SUFFIXES = (".yaml", ".yml", ".json")
+EXAMPLE_KEYS = ("case", "expect"), ("needs_reading", "status", "trap")
+"""The keys that an example must have, and those that it may."""
 
 
 class Example(NamedTuple):
@@ -28,6 +31,22 @@ class Example(NamedTuple):
     status: str | None
     trap: str
     """The author's note on what misleads in it."""
+    needs_reading: bool
+
+
+def read_example(name: str, fields: Mapping[str, Node], pack: Pack, folder: Path) -> Example:
+    """Read the `EXAMPLE_KEYS` among these fields. Documents' files are found from `folder`."""
+    expect = fields["expect"].choice(outcome.id for outcome in pack.outcomes)
+    needs_reading = "needs_reading" in fields and fields["needs_reading"].flag()
+    return Example(
+        name,
+        read_case(fields["case"], pack, folder),
+        expect,
+        pack.referral.id if needs_reading else expect,
+        fields["status"].choice(get_args(Ending)) if "status" in fields else None,
+        fields["trap"].text() if "trap" in fields else "",
+        needs_reading,
+    )
 
 
 class PackFile:
@@ -40,24 +59,11 @@ class PackFile:
 
     @cached_property
     def examples(self) -> list[Example]:
-        pack, section = self.pack, sections(self._root).get("examples")
-        outcomes = [outcome.id for outcome in pack.outcomes]
-        examples = []
-        for name, node in section.mapping().items() if section else ():
-            fields = node.fields(("case", "expect"), ("needs_reading", "status", "trap"))
-            expect = fields["expect"].choice(outcomes)
-            needs_reading = "needs_reading" in fields and fields["needs_reading"].flag()
-            examples.append(
-                Example(
-                    name,
-                    read_case(fields["case"], pack, self.path.parent),
-                    expect,
-                    pack.referral.id if needs_reading else expect,
-                    fields["status"].choice(get_args(Ending)) if "status" in fields else None,
-                    fields["trap"].text() if "trap" in fields else "",
-                )
-            )
-        return examples
+        section = sections(self._root).get("examples")
+        return [
+            read_example(name, node.fields(*EXAMPLE_KEYS), self.pack, self.path.parent)
+            for name, node in (section.mapping().items() if section else ())
+        ]
 
     def example(self, name: str) -> Example:
         names = [example.name for example in self.examples]

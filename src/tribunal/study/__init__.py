@@ -1,0 +1,1 @@
+"""Studies: measuring whether a panel helps."""
