@@ -1,0 +1,26 @@
+"""The templates and style sheets. Whatever is not `Markup` is escaped."""
+
+from pathlib import Path
+from typing import Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+FOLDER = Path(__file__).parent
+STYLESHEET = FOLDER / "charts.css"
+
+# A tone only repeats what a label or note says in words.
+Tone = Literal["accent", "good", "note", "bad", "muted"]
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(FOLDER / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["pc"] = lambda share: f"{100 * share:.2f}%"
+
+
+def render(template: str, **values: object) -> Markup:
+    return Markup(_TEMPLATES.get_template(f"{template}.html").render(values))
