@@ -82,22 +82,26 @@ class StoredJournal:
 
     def append(self, commit: Commit) -> None:
         with self._database.writing() as connection:
-            number, subject, case_id = self._claim(connection, commit)
-            connection.execute(
-                events.insert(),
-                [{"run": number, "seq": e.seq, "line": to_line(e)} for e in commit.events],
-            )
-            if commit.keep:
-                kept = commit.keep.items()
-                rows = [{"run": number, "seal": seal, "opening": encode(o)} for seal, o in kept]
-                connection.execute(openings.insert(), rows)
-            if commit.drop:
-                spent = (openings.c.run == number) & openings.c.seal.in_(commit.drop)
-                connection.execute(openings.delete().where(spent))
-            if self.beside:
-                self.beside(connection)
-            self._enter(connection, commit, subject, case_id)
+            self.append_within(connection, commit)
         self.beside = None
+
+    def append_within(self, connection: sa.Connection, commit: Commit) -> None:
+        """Append in the caller's transaction, so that many runs can share one wait for the disk."""
+        number, subject, case_id = self._claim(connection, commit)
+        connection.execute(
+            events.insert(),
+            [{"run": number, "seq": e.seq, "line": to_line(e)} for e in commit.events],
+        )
+        if commit.keep:
+            kept = commit.keep.items()
+            rows = [{"run": number, "seal": seal, "opening": encode(o)} for seal, o in kept]
+            connection.execute(openings.insert(), rows)
+        if commit.drop:
+            spent = (openings.c.run == number) & openings.c.seal.in_(commit.drop)
+            connection.execute(openings.delete().where(spent))
+        if self.beside:
+            self.beside(connection)
+        self._enter(connection, commit, subject, case_id)
 
     def read(self) -> tuple[list[bytes], Openings]:
         this = {"run_id": self.run_id}
