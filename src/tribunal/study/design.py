@@ -1,0 +1,72 @@
+"""What a kind of study implements. The rest, from registering to reporting, is the same for all."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from tribunal.study.folder import Folder
+from tribunal.study.plan import Arm, Trial
+from tribunal.study.protocol import Protocol
+from tribunal.study.results import Outcome, Result
+from tribunal.study.site import Site
+
+
+class Judging(NamedTuple):
+    """What `study judge` was asked for. With neither file, the protocol's own judges sit."""
+
+    sheet: Path | None = None
+    """Write a blind sheet here."""
+    ratings: Path | None = None
+    """Read this sheet back."""
+    rater: str = ""
+    repeats: float = 0.2
+    """The share of a sheet's items that it shows twice."""
+    at_once: int = 4
+
+
+class Design(ABC):
+    """A protocol as its kind reads it. Bad input raises `InputError` from the constructor."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ()
+    """The keys that this kind adds to a protocol."""
+    STARTER: ClassVar[Path]
+    """The protocol that `study new` copies."""
+    METRICS: ClassVar[Mapping[str, str]]
+    """What each metric means. Those of `scores.SPENDING` are added for every kind."""
+    USUAL_METRICS: ClassVar[tuple[str, ...]]
+    """Those that are compared when the protocol lists none."""
+
+    tasks: Mapping[str, str]
+    """The digest of each task's content, by its name."""
+    arms: Mapping[str, Arm]
+    """Every arm of the protocol, and any that the kind adds. Each follows those it comes after."""
+    terms: Mapping[str, Any]
+    """Whatever else would change a trial, in plain values. See `Plan.terms`."""
+    scoring: Mapping[str, Any] = {}
+    """See `Plan.scoring`."""
+
+    def __init__(self, protocol: Protocol, home: Path) -> None:
+        """`home` is the installation's, where packs are found."""
+        self.protocol = protocol
+
+    @abstractmethod
+    async def run(self, trial: Trial, site: Site, earlier: Mapping[str, Result]) -> Outcome:
+        """Run one trial, or finish it without making any recorded call again.
+
+        `earlier` has the results of the arms that it comes after. May raise `Unfinished`.
+        """
+
+    @abstractmethod
+    async def judge(self, results: Sequence[Result], site: Site, asked: Judging) -> list[str]:
+        """Have results judged blind, and say in a few lines what was done."""
+
+    def judged(
+        self, results: Sequence[Result], folder: Folder
+    ) -> Mapping[str, Mapping[str, float]]:
+        """Return, by the key of a trial, the scores that judging has added."""
+        return {}
+
+    def sections(self, results: Sequence[Result], folder: Folder) -> Sequence[Any]:
+        """Return what the report says beyond the comparison of arms."""
+        return ()

@@ -1,0 +1,80 @@
+"""The results of a study: a file of JSON lines, one for each finished trial, only ever added to."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from tribunal.errors import TribunalError
+from tribunal.hearing.budget import Usage
+from tribunal.intake.output import writing
+from tribunal.ledger.canonical import digest
+
+
+class Outcome(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a trial came to."""
+
+    scores: dict[str, float]
+    """A metric that does not apply to this trial is left out."""
+    usage: Usage
+    seconds: float = 0
+    """The time that its calls took, added up."""
+    failure: str | None = None
+    """Why it gave no proper answer. It is a result all the same, and is counted."""
+    runs: dict[str, str] = {}
+    """The head of each of its ledgers, by the id of the run."""
+    detail: dict[str, Any] = {}
+    """Whatever else the kind's judging and report need, as JSON."""
+
+
+class Result(Outcome, frozen=True, kw_only=True):
+    """One line of the file."""
+
+    format: Literal[1]
+    task: str
+    seed: int
+    arm: str
+    key: str
+
+
+_read = msgspec.json.Decoder(Result).decode
+_written = msgspec.json.Encoder(order="sorted").encode
+
+
+def read_results(path: Path) -> list[Result]:
+    """Return the results in the order in which they came. A line that a crash tore is none."""
+    results = []
+    for number, line in enumerate(_whole_lines(path).splitlines(), 1):
+        try:
+            results.append(_read(line))
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise TribunalError(
+                f"{path}, line {number}: this is not a result in format 1 ({error}). "
+                "Restore the file from a copy."
+            ) from None
+    return results
+
+
+def mend(path: Path) -> None:
+    """Cut off a torn last line, so that the next result starts a line of its own."""
+    with writing(path), path.open("ab") as file:
+        file.truncate(len(_whole_lines(path)))
+
+
+def append_result(path: Path, result: Result) -> None:
+    with writing(path), path.open("ab") as file:
+        file.write(_written(result) + b"\n")
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def digest_of(results: Sequence[Result]) -> str:
+    """Return what the log holds of these results."""
+    return digest(b"\n".join(map(_written, results)))
+
+
+def _whole_lines(path: Path) -> bytes:
+    data = path.read_bytes() if path.exists() else b""
+    return data[: data.rfind(b"\n") + 1]

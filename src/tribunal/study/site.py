@@ -1,0 +1,139 @@
+"""Where trials are held: the study's own store, its models and its budget."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import msgspec
+
+from tribunal.errors import TribunalError
+from tribunal.hearing.budget import Budget, usage_of
+from tribunal.hearing.driver import conduct
+from tribunal.hearing.events import Entry, ProviderCall, RunResumed, RunStarted
+from tribunal.hearing.sitting import Sitting, World
+from tribunal.hearing.steps import Procedure, Refused
+from tribunal.ledger.canonical import digest, encode
+from tribunal.ledger.seal import Openings
+from tribunal.panel.choice import PanelChoice
+from tribunal.panel.config import Tuning
+from tribunal.panel.seat import Seats
+from tribunal.settings import Settings
+from tribunal.store.database import Database
+from tribunal.store.runs import Filing, StoredJournal
+from tribunal.study.folder import Folder
+from tribunal.study.plan import Trial
+from tribunal.study.protocol import Sampling
+from tribunal.study.results import Outcome
+
+Seating = Callable[[Mapping[str, str]], Awaitable[Seats]]
+"""Seats a `PROVIDER/MODEL` in each seat."""
+
+
+class Unfinished(TribunalError):
+    """A trial stopped where it can be taken up again. `cause` is that of its run's pause."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        super().__init__(detail)
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a kind of study is handed to run its trials with."""
+
+    folder: Folder
+    study: str
+    """The study's id."""
+    settings: Settings
+    """The user's, but that `database_url` is the study's own store."""
+    database: Database
+    seats: Seating
+    budget: Budget
+    give_up: bool = False
+    """A trial whose seats still cannot be reached is to be counted as failed."""
+    world: World = field(default_factory=World)
+
+    def run_id(self, trial: Trial, part: str = "") -> str:
+        """Name a trial's run, or one of several, so that it is found again after a crash."""
+        return f"run_{digest(encode([self.study, trial.key, part]))[:20]}"
+
+    def sitting(
+        self,
+        procedure: Procedure,
+        run_id: str,
+        filing: Filing,
+        begin: Callable[[], tuple[RunStarted, Openings]],
+    ) -> Sitting:
+        """Take up a run where its record ends, or else begin it."""
+        journal = StoredJournal(self.database, run_id, filing)
+        if not journal.length():
+            return Sitting.start(procedure, journal, self.world, *begin())
+        sitting = Sitting.load(procedure, journal, self.world)
+        with suppress(Refused):  # It has finished.
+            sitting.put(RunResumed())
+        return sitting
+
+    async def see_through(self, sitting: Sitting, seats: Seats) -> str | None:
+        """Drive a run, and raise `Unfinished` if it pauses. If it is given up, return why."""
+        await conduct(sitting, seats, self.budget)
+        paused = sitting.machine.paused
+        if paused and not (self.give_up and paused.cause == "seats_unavailable"):
+            raise Unfinished(paused.cause, paused.detail)
+        return paused.detail if paused else None
+
+
+def outcome_of(
+    runs: Sequence[Sequence[Entry]],
+    scores: Mapping[str, float],
+    failure: str | None = None,
+    detail: object = None,
+) -> Outcome:
+    """Put a trial's scores beside what its runs cost. `detail` is a struct or a dict."""
+    entries = [entry for run in runs for entry in run]
+    return Outcome(
+        scores={name: float(score) for name, score in scores.items()},
+        usage=usage_of(entries),
+        seconds=sum(it.latency_ms for _, it in entries if isinstance(it, ProviderCall)) / 1000,
+        failure=failure,
+        runs={run[0].event.run_id: run[-1].event.hash for run in runs},
+        detail=msgspec.json.decode(msgspec.json.encode(detail or {})),
+    )
+
+
+@dataclass
+class Usher:
+    """Seats the models of a study, each only once, so that limits on their rate hold for all."""
+
+    stack: AsyncExitStack
+    settings: Settings
+    sampling: Sampling
+    reach: PanelChoice
+    """Where a local server is, and how long a call may take."""
+    warn: Callable[[str], None]
+    _seated: Seats = field(default_factory=dict)
+
+    async def __call__(self, wanted: Mapping[str, str]) -> Seats:
+        from tribunal.panel.seating import open_panel  # Slow to import.
+
+        if new := tuple(sorted(set(wanted.values()) - self._seated.keys())):
+            longest = self.sampling.max_output_tokens
+            choice = msgspec.structs.replace(self.reach, lineup=new, max_output_tokens=longest)
+            panel = await self.stack.enter_async_context(open_panel(choice, new, self._tuned(new)))
+            await panel.preflight()
+            for warning in panel.warnings:
+                self.warn(warning)
+            self._seated = {**panel.seats, **self._seated}
+        return {seat: self._seated[model] for seat, model in wanted.items()}
+
+    def _tuned(self, models: Sequence[str]) -> Settings:
+        """The protocol's temperature overrides that of the settings."""
+        settings, heat = self.settings, self.sampling.temperature
+        if heat is None:
+            return settings
+        usual = settings.tables("models", Tuning)
+        tables = {
+            model: msgspec.to_builtins(usual.get(model, Tuning())) | {"temperature": float(heat)}
+            for model in models
+        }
+        return replace(settings, files={**settings.files, Path("the protocol"): {"models": tables}})
