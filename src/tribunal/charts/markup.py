@@ -6,6 +6,8 @@ from typing import Literal
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from tribunal.charts.text import visible
+
 FOLDER = Path(__file__).parent
 STYLESHEET = FOLDER / "charts.css"
 
@@ -15,6 +17,7 @@ Tone = Literal["accent", "good", "note", "bad", "muted"]
 _TEMPLATES = Environment(
     loader=FileSystemLoader(FOLDER / "templates"),
     autoescape=True,
+    finalize=visible,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -60,11 +60,12 @@ def scatter(
     marks: list[_Mark] = []
     key = []
     for place, point in enumerate(points, 1):
-        span, text = None, worded(point.y, y_fmt)
+        span, bounds = None, ""
         if known(point.low) and known(point.high):
             span = 1 - up.at(point.low), 1 - up.at(point.high)
-            text += f" ({y_fmt(point.low)} to {y_fmt(point.high)})"
-        key.append({"label": point.label, "x": worded(point.x, x_fmt), "y": text})
+            bounds = f"{y_fmt(point.low)} to {y_fmt(point.high)}"
+        x, y = worded(point.x, x_fmt), worded(point.y, y_fmt)
+        key.append({"label": point.label, "x": x, "y": y, "bounds": bounds})
         if known(point.x) and known(point.y):
             marks.append(_Mark(across.at(point.x), 1 - up.at(point.y), point, span))
             _number(marks, place)

@@ -10,5 +10,21 @@ from tribunal.study.report.facts import (
     Study,
     Table,
 )
+from tribunal.study.report.outline import Format, render
+from tribunal.study.report.result import Verdict, headline, verdict
 
-__all__ = ["Amendment", "Cost", "Hypothesis", "Registration", "Runs", "Sitter", "Study", "Table"]
+__all__ = [
+    "Amendment",
+    "Cost",
+    "Format",
+    "Hypothesis",
+    "Registration",
+    "Runs",
+    "Sitter",
+    "Study",
+    "Table",
+    "Verdict",
+    "headline",
+    "render",
+    "verdict",
+]

@@ -59,6 +59,10 @@ class Runs(Struct, frozen=True):
     #: Calls that failed within runs, by cause, even if the run went on.
     failed_calls: Mapping[str, int] = {}
 
+    @property
+    def not_run(self) -> int:
+        return max(self.planned - self.completed - sum(self.failed.values()), 0)
+
 
 class Cost(Struct, frozen=True):
     """The mean cost of one run of an arm. `None` is not known."""
@@ -94,6 +98,8 @@ class Study(Struct, frozen=True, kw_only=True):
     #: By arm.
     runs: Mapping[str, Runs] = {}
     costs: Mapping[str, Cost] = {}
+    #: Without `costs`, the metric of the analysis that is a cost.
+    cost_metric: str | None = None
     #: What each metric means, in a few words.
     meanings: Mapping[str, str] = {}
     tables: Sequence[Table] = ()

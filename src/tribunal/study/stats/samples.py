@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
@@ -28,11 +28,11 @@ def complete(x: Sequence[float | None], y: Sequence[float | None]) -> tuple[Floa
     return first, second
 
 
-def settled(values: ArrayLike, beside: Floats) -> Floats:
+def settled(values: Floats, beside: Floats) -> Floats:
     """Round to twelve digits of the largest value `beside`, so that 0.3 - 0.2 ties with 0.1."""
     largest = np.abs(beside).max(initial=1e-200)
     digits = _DIGITS - 1 - math.floor(math.log10(largest))
-    return np.round(np.asarray(values, dtype=np.float64), digits) + 0.0  # No negative zero.
+    return np.asarray(np.round(values, digits) + 0.0, dtype=np.float64)  # Never a negative zero.
 
 
 def mean(values: Floats) -> float | None:

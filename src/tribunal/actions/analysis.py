@@ -1,0 +1,65 @@
+"""Analysing a table of scores that was made anywhere."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tribunal.errors import InputError
+from tribunal.intake.conventions import DecimalMark
+from tribunal.intake.names import listed, name_key
+from tribunal.intake.output import write_file
+from tribunal.study.report import Format, Study, render
+from tribunal.study.stats import Analysis, analyze
+from tribunal.study.stats.names import choose, split_contrast
+from tribunal.study.stats.score_table import read_scores
+
+_FORMATS: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+}
+_COSTS = ("cost", "costusd", "usd", "tokens", "totaltokens", "calls", "seconds")
+
+
+def analyze_table(
+    path: Path,
+    contrasts: Sequence[str] = (),
+    *,
+    metrics: Sequence[str] = (),
+    correlate: Sequence[tuple[str, str]] = (),
+    seed: int = 0,
+    mapped: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    decimal_mark: DecimalMark | None = None,
+) -> Analysis:
+    """Compare arms, each contrast written `A-B`. With none, compare every two arms."""
+    table = read_scores(
+        path, metrics=metrics, mapped=mapped, sheet=sheet, decimal_mark=decimal_mark
+    )
+    arms = list(dict.fromkeys(row.arm for row in table.rows))
+    names = table.rows[0].values
+    analysis = analyze(
+        table.rows,
+        [split_contrast(text, arms) for text in contrasts] or None,
+        correlate=[(choose("metric", x, names), choose("metric", y, names)) for x, y in correlate],
+        seed=seed,
+    )
+    unread = [f"Not read as scores: {listed(table.unread)}."] if table.unread else []
+    return replace(analysis, notes=[*unread, *analysis.notes])
+
+
+def report_format(out: Path) -> Format:
+    if (format := _FORMATS.get(out.suffix.lower())) is None:
+        raise InputError(f"{out}: a report is HTML or Markdown. End its name with .html or .md.")
+    return format
+
+
+def write_table_report(analysis: Analysis, title: str, out: Path, cost: str | None = None) -> None:
+    """Report on a bare table. `cost` names a metric, unless one is plainly a cost."""
+    by_key = {name_key(metric): metric for metric in analysis.metrics}
+    usual = next((by_key[key] for key in _COSTS if key in by_key), None)
+    metric = choose("metric", cost, analysis.metrics) if cost else usual
+    study = Study(title=title, analysis=analysis, cost_metric=metric)
+    write_file(out, render(study, report_format(out)).encode())

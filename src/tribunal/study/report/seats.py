@@ -1,0 +1,58 @@
+"""Who sat. No figure from code or a script may pass for a model's."""
+
+from collections.abc import Iterator
+
+from tribunal.study.report.blocks import Block, Callout, Grid, Heading, Text
+from tribunal.study.report.facts import Sitter, Study
+from tribunal.study.report.words import series
+
+_KINDS = {
+    "model": "a model",
+    "person": "a person",
+    "rules": "deterministic rules, not a model",
+    "scripted": "a script, not a model",
+}
+
+
+def _coded(study: Study) -> list[Sitter]:
+    return [sitter for sitter in study.sitters if sitter.kind in ("rules", "scripted")]
+
+
+def arm_label(study: Study, arm: str) -> str:
+    """An arm's name carries its warning, so that a table cut from the report keeps it."""
+    kinds = [sitter.kind for sitter in _coded(study) if sitter.role == arm]
+    return f"{arm} ({series(kinds)})" if kinds else arm
+
+
+def caveat(study: Study) -> str:
+    """The words to end a caption or a verdict with, if any seat was code."""
+    kinds = [sitter.kind for sitter in _coded(study)]
+    return f" Figures from {series(kinds)} seats are not model output." if kinds else ""
+
+
+def warning(study: Study) -> Iterator[Block]:
+    if not (coded := _coded(study)):
+        return
+    kinds = series(sitter.kind for sitter in coded)
+    roles = series(sitter.role for sitter in coded)
+    some = any(sitter.kind == "model" for sitter in study.sitters)
+    yield Callout(
+        "Partly not model output" if some else "Not model output",
+        [
+            f"{kinds.capitalize()} seats sat for {roles}. The figures that rest on them show how "
+            "the procedure and this analysis behave, and say nothing about any model."
+        ],
+        "note",
+    )
+
+
+def who_sat(study: Study) -> Iterator[Block]:
+    yield Heading("Who sat")
+    if not study.sitters:
+        yield Text("The table does not say whether models, people or code produced these scores.")
+        return
+    roles: dict[tuple[str, str], dict[str, None]] = {}
+    for sitter in study.sitters:
+        roles.setdefault((sitter.name, sitter.kind), {})[sitter.role] = None
+    rows = [(name, _KINDS[kind], ", ".join(sat)) for (name, kind), sat in roles.items()]
+    yield Grid("Who sat", ("Who", "What", "Sat for"), rows)
