@@ -10,6 +10,7 @@ PROCEDURES = {
     ("decide", 1): "tribunal.decide.procedure:DECIDE",
     ("signoff", 1): "tribunal.decide.signoff:SIGNOFF",
     ("late_word", 1): "tribunal.decide.late_word:LATE_WORD",
+    ("single", 1): "tribunal.study.decisions.single:SINGLE",
     ("guard", 1): "tribunal.guard.procedure:GUARD",
     ("review", 1): "tribunal.review.procedure:REVIEW",
     ("publish", 1): "tribunal.review.publication:PUBLISH",

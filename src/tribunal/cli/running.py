@@ -11,8 +11,10 @@ from tribunal.cli.output import say
 
 T = TypeVar("T")
 
+RESUME = "`tribunal resume` finishes any run that was left open."
 
-def run(work: Coroutine[Any, Any, T]) -> T:
+
+def run(work: Coroutine[Any, Any, T], then: str = RESUME) -> T:
     """Run to the end. Ctrl-C or SIGTERM cancels the work, which pauses any hearing in progress."""
 
     async def guarded() -> T:
@@ -24,5 +26,5 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     try:
         return asyncio.run(guarded())
     except (KeyboardInterrupt, asyncio.CancelledError):
-        say("Interrupted. `tribunal resume` finishes any run that was left open.", err=True)
+        say(f"Interrupted. {then}", err=True)
         sys.exit(130)

@@ -45,11 +45,13 @@ class Erased(_Entry, frozen=True, tag="erased"):
     seal: Digest
 
 
-class GuardHead(_Entry, frozen=True, tag="guard"):
+class GuardHead(_Entry, frozen=True, tag="guard", omit_defaults=True):
     """The guard's own chain had reached this head."""
 
     length: Count
     head: Digest
+    place: Digest | None = None
+    """Where machines share the log, the keyed digest of this guard's host and folder."""
 
 
 class KeyAdopted(_Entry, frozen=True, tag="key"):
@@ -58,7 +60,22 @@ class KeyAdopted(_Entry, frozen=True, tag="key"):
     key: str
 
 
-LogEntry = Opened | Ended | Erased | GuardHead | KeyAdopted
+class StudyStep(_Entry, frozen=True, tag="study"):
+    """A study took its next step, under the plan with this digest. Steps are numbered from 0.
+
+    It had `length` results. `seal` is the digest of those if the step is `recorded`, and otherwise
+    of a salted note of when and why.
+    """
+
+    study: str
+    number: Count
+    step: Literal["registered", "amended", "began", "recorded"]
+    plan: Digest
+    length: Count
+    seal: Digest
+
+
+LogEntry = Opened | Ended | Erased | GuardHead | KeyAdopted | StudyStep
 
 _decoder: msgspec.json.Decoder[LogEntry] = msgspec.json.Decoder(LogEntry)
 read_entry = _decoder.decode

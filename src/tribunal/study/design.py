@@ -3,13 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from tribunal.hearing.events import Entry
 from tribunal.study.folder import Folder
 from tribunal.study.plan import Arm, Trial
 from tribunal.study.protocol import Protocol
 from tribunal.study.results import Outcome, Result
 from tribunal.study.site import Site
+
+if TYPE_CHECKING:
+    from tribunal.study.report import Table
 
 
 class Judging(NamedTuple):
@@ -45,6 +49,8 @@ class Design(ABC):
     """Whatever else would change a trial, in plain values. See `Plan.terms`."""
     scoring: Mapping[str, Any] = {}
     """See `Plan.scoring`."""
+    clusters: Mapping[str, str] = {}
+    """See `Plan.clusters`."""
 
     def __init__(self, protocol: Protocol, home: Path) -> None:
         """`home` is the installation's, where packs are found."""
@@ -67,6 +73,10 @@ class Design(ABC):
         """Return, by the key of a trial, the scores that judging has added."""
         return {}
 
-    def sections(self, results: Sequence[Result], folder: Folder) -> Sequence[Any]:
+    def sections(self, results: Sequence[Result], folder: Folder) -> "Sequence[Table]":
         """Return what the report says beyond the comparison of arms."""
         return ()
+
+    def rescored(self, result: Result, runs: Sequence[Sequence[Entry]]) -> Outcome | None:
+        """Score a trial again from its ledgers alone, if this kind can."""
+        return None

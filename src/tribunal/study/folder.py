@@ -56,8 +56,8 @@ class Folder:
             save(self._identity, _Identity(1, known := f"study_{secrets.token_hex(10)}"))
         return known
 
-    def plan(self, digest: str) -> Path:
-        return self.path / "plans" / f"{digest}.json"
+    def logged(self, digest: str) -> Path:
+        return self.path / "logged" / f"{digest}.json"
 
     def ledger(self, run_id: str) -> Path:
         return self.path / "ledgers" / f"{run_id}.json"

@@ -60,6 +60,8 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """What holds for every trial, such as the procedure's version and its prompts' digest."""
     scoring: dict[str, Any]
     """What bears on the scores and not on the trials, such as the judges."""
+    clusters: dict[str, str]
+    """For a task that is a variant of another, that other. The two count as one in the tests."""
 
     @cached_property
     def digest(self) -> str:

@@ -78,4 +78,5 @@ def _plan(design: Design) -> Plan:
         sampling={name: str(value) for name, value in sampling if value is not None},
         terms=dict(design.terms),
         scoring=dict(design.scoring),
+        clusters=dict(design.clusters),
     )

@@ -1,0 +1,22 @@
+"""Keeping proof of a study's entries in the log."""
+
+from collections.abc import Callable
+
+from tribunal.actions.court import Court
+from tribunal.actions.log import checkpoint
+from tribunal.store.checkpoints import CannotSign
+from tribunal.store.log import Log
+from tribunal.study.folder import Folder, save
+from tribunal.study.proof import prove
+
+
+def write_proof(court: Court, folder: Folder, warn: Callable[[str], None] | None = None) -> None:
+    """Sign the log, and prove each step. With `warn`, a log that cannot be signed is no error."""
+    try:
+        signed = checkpoint(court)
+    except CannotSign as error:
+        if warn is None:
+            raise
+        return warn(f"{folder.proof} is not up to date. {error}")
+    with court.database.reading() as connection:
+        return save(folder.proof, prove(Log(connection), signed, folder.claim_id()))

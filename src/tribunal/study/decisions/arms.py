@@ -1,0 +1,56 @@
+"""The arms of a decision study: who decides, and with which safeguards."""
+
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from tribunal.decide.events import Flags
+from tribunal.decide.pack import SEATS
+from tribunal.decide.procedure import DECIDE
+from tribunal.hearing.steps import Procedure
+from tribunal.intake.names import listed, shown, suggest
+from tribunal.intake.tree import Node
+from tribunal.study.decisions.single import SEAT, SINGLE
+from tribunal.study.plan import Arm
+from tribunal.study.protocol import Protocol
+
+SAFEGUARDS = Flags.__struct_fields__
+
+BUILT_IN: dict[str, tuple[Procedure, tuple[str, ...]]] = {
+    "single": (SINGLE, ("clerk",)),
+    "single_clerk": (SINGLE, ()),
+    "vote": (DECIDE, ("debate_rounds",)),
+    "panel": (DECIDE, ()),
+    **{f"no_{name}": (DECIDE, (name,)) for name in SAFEGUARDS},
+}
+"""Each arm's procedure, and the safeguards that it goes without."""
+
+
+class Setup(NamedTuple):
+    procedure: Procedure
+    flags: Flags
+    seats: dict[str, str]
+
+    def planned(self) -> Arm:
+        terms = {"procedure": self.procedure.name, "version": self.procedure.version}
+        return Arm(self.seats, terms | structs.asdict(self.flags))
+
+
+def read_arm(name: str, said: Node, protocol: Protocol) -> Setup:
+    """Read a built-in arm, or one `like` it but for its `models` or what it goes `without`."""
+    given = said.fields(optional=("like", "without", "models"))
+    if "like" not in given and name not in BUILT_IN:
+        raise said.error(
+            f"there is no arm {shown(name)}.{suggest(name, BUILT_IN)} Use {listed(BUILT_IN)}, or "
+            "say under `like` which of those your own is like."
+        )
+    procedure, off = BUILT_IN[given["like"].choice(BUILT_IN) if "like" in given else name]
+    if "without" in given:
+        options = ("clerk",) if procedure is SINGLE else SAFEGUARDS
+        off += tuple(it.choice(options) for it in given["without"].items())
+    values: dict[str, Any] = {it: 0 if it == "debate_rounds" else False for it in off}
+    models = protocol.lineup(given.get("models"))
+    models.require_seats_among(SEATS)
+    return Setup(
+        procedure, Flags(**values), models.assign([SEAT] if procedure is SINGLE else SEATS)
+    )

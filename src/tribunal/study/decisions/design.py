@@ -1,0 +1,100 @@
+"""The decision study, as the runner and the report see it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tribunal.decide.chamber import CLERK_VERSION
+from tribunal.decide.events import HearingStarted
+from tribunal.decide.rules.charters import rules_panel
+from tribunal.decide.rules.seat import MODEL, PROVIDER
+from tribunal.decide.wording import TEMPLATES
+from tribunal.hearing.events import FORMAT, Entry, Seated
+from tribunal.ledger.canonical import digest, encode
+from tribunal.ledger.seal import Openings
+from tribunal.store.runs import Filing
+from tribunal.study.decisions.arms import read_arm
+from tribunal.study.decisions.measures import METRICS, measure
+from tribunal.study.decisions.rating import rate_records
+from tribunal.study.decisions.tasks import digests, read_tasks
+from tribunal.study.design import Design, Judging
+from tribunal.study.folder import Folder
+from tribunal.study.models import RULES
+from tribunal.study.plan import Trial
+from tribunal.study.protocol import Protocol, whole
+from tribunal.study.results import Outcome, Result
+from tribunal.study.sheets import kept_ratings, mean_ratings
+from tribunal.study.site import Site
+
+if TYPE_CHECKING:
+    from tribunal.study.report import Table
+
+
+class DecisionStudy(Design):
+    KEYS = ("spans",)
+    STARTER = Path(__file__).with_name("starter.yaml")
+    METRICS = METRICS
+    USUAL_METRICS = ("right", "wrong_adverse", "wrong_favourable", "referred", "trap_caught")
+
+    def __init__(self, protocol: Protocol, home: Path) -> None:
+        super().__init__(protocol, home)
+        fields = protocol.fields
+        self.cases = read_tasks(fields["tasks"], home, protocol.path.parent)
+        self._setups = {name: read_arm(name, it, protocol) for name, it in protocol.arms.items()}
+        self._spans = whole(fields["spans"], 1, 100) if "spans" in fields else None
+        self.tasks = digests(self.cases)
+        self.arms = {name: setup.planned() for name, setup in self._setups.items()}
+        prompts = digest(encode(TEMPLATES))
+        self.terms = {"clerk": CLERK_VERSION, "prompts": prompts, "spans": self._spans}
+        twins = {name: it.locked.twin for name, it in self.cases.items()}
+        self.clusters = {name: twin for name, twin in twins.items() if twin}
+
+    async def run(self, trial: Trial, site: Site, earlier: Mapping[str, Result]) -> Outcome:
+        (pack, locked), setup = self.cases[trial.task], self._setups[trial.arm]
+        models = None if RULES in setup.seats.values() else await site.seats(setup.seats)
+        roster = tuple(
+            Seated(seat, models[seat].provider, models[seat].model)
+            if models
+            else Seated(seat, PROVIDER, MODEL)
+            for seat in setup.seats
+        )
+
+        def begin() -> tuple[HearingStarted, Openings]:
+            case, openings = locked.case.sealed(pack, site.world.seal)
+            started = HearingStarted(
+                format=FORMAT,
+                procedure=setup.procedure.name,
+                version=setup.procedure.version,
+                clerk=CLERK_VERSION,
+                panel=roster,
+                pack=pack,
+                case=case,
+                templates=TEMPLATES,
+                seed=f"{trial.seed}:{case.id}",  # Arms share a lot, and cases do not.
+                flags=setup.flags,
+                max_spans=self._spans,
+            )
+            return started, openings
+
+        filing = Filing(setup.procedure.name, pack.id, locked.case.id)
+        sitting = site.sitting(setup.procedure, site.run_id(trial), filing, begin)
+        seats = models or rules_panel(sitting.entries[0].payload)
+        await site.see_through(sitting, seats)
+        return measure(self.cases[trial.task], sitting.entries, setup.procedure)
+
+    def rescored(self, result: Result, runs: Sequence[Sequence[Entry]]) -> Outcome:
+        procedure = self._setups[result.arm].procedure
+        return measure(self.cases[result.task], runs[0], procedure)
+
+    async def judge(self, results: Sequence[Result], site: Site, asked: Judging) -> list[str]:
+        return rate_records(results, site.folder, asked)
+
+    def judged(
+        self, results: Sequence[Result], folder: Folder
+    ) -> Mapping[str, Mapping[str, float]]:
+        return mean_ratings(kept_ratings(folder))
+
+    def sections(self, results: Sequence[Result], folder: Folder) -> "Sequence[Table]":
+        from tribunal.study.decisions.sections import sections  # Statistics are slow to import.
+
+        return sections(self.cases, results, kept_ratings(folder))
