@@ -1,48 +1,68 @@
 """`tribunal batch`."""
 
+import asyncio
 import sys
-from collections import Counter
-from contextlib import aclosing
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
+import msgspec
+from rich import progress
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
-from tribunal.actions.batch import COLUMNS, Summary, decide_rows
+from tribunal.actions.batch import Advance, decide_batch, forecast, open_batch
+from tribunal.actions.batch_cores import MOST_JOBS, usable_cores
+from tribunal.actions.batch_progress import progress_of
+from tribunal.actions.batch_queued import hand_over
+from tribunal.actions.batch_results import all_rows
+from tribunal.actions.batch_setup import Again, Manner, Setup
+from tribunal.actions.batch_table import Caseload
+from tribunal.actions.batch_trial import as_trial, sweep_trials, trial_court
 from tribunal.actions.bench import Bench, open_bench
 from tribunal.actions.court import Court
-from tribunal.actions.estimate import estimate
-from tribunal.actions.filing import Matter
 from tribunal.actions.hearings import Terms
 from tribunal.actions.log import checkpoint
 from tribunal.actions.packs import open_pack
+from tribunal.cli.batch_output import print_estimate, print_forecast, print_summary
 from tribunal.cli.context import open_court, pairs
-from tribunal.cli.output import field, json_option, print_json, say, table, tally
+from tribunal.cli.output import field, json_option, print_json
 from tribunal.cli.panel_options import panel_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import spending, warn
+from tribunal.cli.telling import warn
 from tribunal.cli.terms import terms_options
-from tribunal.decide.account import RULES_LABEL
-from tribunal.decide.files.case_table import CaseTable
-from tribunal.decide.pack import Pack
+from tribunal.decide.caseload.result import COLUMNS
+from tribunal.decide.caseload.summary import Heard, summarise
+from tribunal.decide.files.case_table import CaseTable, Reading
 from tribunal.errors import InputError
-from tribunal.intake.results import open_results
-from tribunal.intake.values import Conventions
-from tribunal.panel.choice import PanelChoice
+from tribunal.hearing.budget import Budget
+from tribunal.intake.output import check_writable, write_file
+from tribunal.intake.results import Results, format_of, open_results
+from tribunal.panel.choice import PanelChoice, default_choice
+from tribunal.store.batches import Batch, find_batch
 
 SHOWN_ERRORS = 5
+PATIENCE_SECONDS = 15
+
+_FILE = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("path", metavar="TABLE", type=click.Path(path_type=Path))
+@click.argument("path", metavar="TABLE", type=_FILE)
 @click.option("--pack", "pack_name", required=True, help="A pack's id or file.")
+@click.option("--out", type=_FILE, help="Results: .csv, .tsv, .xlsx or .jsonl.")
+@click.option("--report", type=_FILE, help="Also write the report, as HTML.")
+@click.option("--dry-run", is_flag=True, help="Check the table and estimate the cost, and stop.")
+@click.option("--trial", is_flag=True, help="Hear every row, but decide and keep nothing.")
+@click.option("--queue", is_flag=True, help="Hand the cases to workers, and wait for them.")
 @click.option(
-    "--out", type=click.Path(path_type=Path), help="Results: .csv, .tsv, .xlsx or .jsonl."
-)
-@click.option(
-    "--dry-run", is_flag=True, help="Check the table and estimate the cost. Decide nothing."
+    "--again",
+    type=click.Choice(get_args(Again)),
+    multiple=True,
+    help="Decide afresh the rows whose run ended so.",
 )
 @click.option("--column", "columns", metavar="FACT=HEADER", multiple=True, help="Map a column.")
 @click.option(
@@ -53,6 +73,9 @@ SHOWN_ERRORS = 5
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Settles 03/04/2026.")
 @click.option("--ratios", type=click.Choice(["fraction", "percent"]), help="Settles 82 as a ratio.")
 @click.option(
+    "--jobs", type=click.IntRange(1, MOST_JOBS), help="Cores for the rules panel. By default, all."
+)
+@click.option(
     "--at-once", type=click.IntRange(1, 500), default=8, help="Cases before models at once."
 )
 @panel_options
@@ -61,133 +84,163 @@ SHOWN_ERRORS = 5
 def batch(
     path: Path,
     pack_name: str,
-    out: Path | None,
-    dry_run: bool,
+    again: tuple[Again, ...],
     columns: tuple[str, ...],
-    reference: str | None,
-    sheet: str | None,
-    at_once: int,
     panel: PanelChoice | None,
     terms: Terms,
-    as_json: bool,
-    **marks: Any,
+    **options: Any,
 ) -> None:
     """Decide every row of a table. Its columns are `id` and the pack's facts.
 
-    A row that cannot be decided gets an `error`, the rest go on, and the command exits 1.
+    A row that cannot be decided gets an `error`, the rest go on, and the command exits 1. Running
+    it again finishes what is left, and decides no row twice.
     """
     court = open_court()
-    if out is None and not dry_run:
-        raise InputError("Name a file for the results with --out, or pass --dry-run.")
-    if out and out.exists() and path.exists() and out.samefile(path):
-        raise InputError("--out names the table itself. Choose another file for the results.")
+    how = {name: options.pop(name) for name in Reading.__struct_fields__ if name in options}
+    reading = Reading(pairs("--column", columns), **how)
+    command = _Command(path, terms.budget, **options)
     pack = open_pack(court, pack_name).pack
-    conventions = Conventions(marks["decimal_mark"], marks["date_order"], marks["ratios"])
-    cases = CaseTable(
-        path,
-        pack,
-        mapped=pairs("--column", columns),
-        conventions=conventions,
-        sheet=sheet,
-        reference=reference,
+    table = CaseTable(path, pack, reading)
+    if table.table.ignored:
+        field("Not read", ", ".join(table.table.ignored), err=True)
+    if not table.has_ids:
+        warn("There is no id column, so a row that says the same as a decided one is taken for it.")
+    setup = Setup(
+        pack=pack,
+        panel=panel or default_choice(court.settings),
+        manner=Manner.of(terms),
+        reading=reading,
+        has_ids=table.has_ids,
+        again=again,
     )
-    if cases.table.ignored:
-        field("Not read", ", ".join(cases.table.ignored), err=True)
+    sweep_trials(court)
+    with Caseload(table, pack) as cases:
+        del table  # A workbook's strings are large.
+        sys.exit(1 if run(command.carry_out(court, setup, cases)) else 0)
 
-    async def work() -> int:
-        async with open_bench(court, panel) as bench:
-            for warning in bench.warnings:
-                warn(warning)
-            if dry_run or out is None:
-                return await _rehearse(court, bench, pack, cases, terms, as_json)
-            await _forecast(court, bench, pack, cases, terms)
-            summary = await _decide(court, bench, pack, cases, terms, out, at_once)
-            checkpoint(court)
-            if as_json:
-                print_json(summary)
+
+@dataclass
+class _Command:
+    path: Path
+    budget: Budget
+    out: Path | None
+    report: Path | None
+    dry_run: bool
+    trial: bool
+    queue: bool
+    jobs: int | None
+    at_once: int
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        if not (self.out or self.report or self.dry_run):
+            raise InputError("Name a file for the results with --out, or pass --dry-run.")
+        if self.queue and self.trial:
+            raise InputError("Workers make real decisions, so --trial cannot go with --queue.")
+        if self.queue and self.budget.limited:
+            raise InputError("One budget cannot be kept across workers. Drop it, or drop --queue.")
+        if self.out:
+            format_of(self.out)
+        if self.out and self.report and self.out.resolve() == self.report.resolve():
+            raise InputError("--out and --report name one file. Give each its own.")
+        for option, file in (("--out", self.out), ("--report", self.report)):
+            if file and file.exists() and self.path.exists() and file.samefile(self.path):
+                raise InputError(f"{option} names the table itself. Choose another file.")
+            if file:
+                check_writable(file)
+
+    async def carry_out(self, home: Court, setup: Setup, cases: Caseload) -> int:
+        """Return how many rows have an error."""
+        with ExitStack() as stack:
+            court = stack.enter_context(trial_court(home)) if self.trial else home
+            async with open_bench(home, setup.panel) as bench:
+                for warning in bench.warnings:
+                    warn(warning)
+                if self.dry_run:
+                    found = await forecast(court, bench, setup, cases, None)
+                    print_json(found) if self.as_json else print_forecast(found)
+                    return found.failing
+                if bench.models:
+                    print_estimate((await forecast(court, bench, setup, cases, 0)).estimate)
+                batch = open_batch(court, self.path.name, setup, len(cases), queued=self.queue)
+                await self._decide(court, bench, batch, cases)
+            if not (self.trial or self.queue):
+                checkpoint(court)
+            return self._conclude(court, batch, setup, cases)
+
+    async def _decide(self, court: Court, bench: Bench, batch: Batch, cases: Caseload) -> None:
+        if not self.trial:
+            field("Batch", batch.id, err=True)
+        verb = "Queueing" if self.queue else "Trying" if self.trial else "Deciding"
+        with _bar(verb, len(cases)) as advance:
+            if self.queue:
+                await hand_over(court, bench, batch, cases, advance)
             else:
-                _print_summary(summary, pack, bench, reference)
-                field("Results", str(out))
-            return summary.errors
+                shares = {"jobs": self.jobs or usable_cores(), "at_once": self.at_once}
+                await decide_batch(
+                    court, bench, batch, cases, self.budget, **shares, advance=advance
+                )
+        if self.queue:
+            await _wait_for_workers(court, batch)
 
-    sys.exit(1 if run(work()) else 0)
+    def _conclude(self, court: Court, batch: Batch, setup: Setup, cases: Caseload) -> int:
+        with ExitStack() as stack:
+            results = stack.enter_context(open_results(self.out, COLUMNS)) if self.out else None
+            summary = summarise(setup.pack, self._written(court, batch, cases, results))
+        standing = progress_of(court, batch)
+        if self.report:
+            from tribunal.actions.batch_report import report_of
 
+            write_file(self.report, report_of(batch, standing, summary, trial=self.trial))
+        spent = None if self.queue else self.budget.spent
+        if self.as_json:
+            found = msgspec.to_builtins(standing) | msgspec.to_builtins(summary) | {"spent": spent}
+            print_json(found | ({"batch": None} if self.trial else {}))
+        else:
+            print_summary(setup, standing, summary, spent, trial=self.trial)
+            for label, file in (("Results", self.out), ("Report", self.report)):
+                if file:
+                    field(label, str(file))
+        return standing.errors + standing.rows - standing.done
 
-async def _forecast(
-    court: Court, bench: Bench, pack: Pack, cases: CaseTable, terms: Terms
-) -> object:
-    first = next((row.case for row in cases if row.case), None)
-    if first is None or bench.models is None:
-        return None
-    it = await estimate(court, bench, Matter(pack, first), terms, len(cases))
-    price = "at a price that is not known" if it.cost_usd is None else f"${it.cost_usd:,.2f}"
-    tokens = f"{it.tokens_in:,} tokens in and {it.tokens_out:,} out"
-    field("Estimate", f"about {it.calls:,} calls, {tokens}, {price}", err=True)
-    return it
-
-
-async def _rehearse(
-    court: Court, bench: Bench, pack: Pack, cases: CaseTable, terms: Terms, as_json: bool
-) -> int:
-    errors = [row.error for row in cases if row.error]
-    forecast = await _forecast(court, bench, pack, cases, terms)
-    if as_json:
-        print_json({"cases": len(cases), "errors": errors, "estimate": forecast})
-    else:
-        for error in errors:
-            field("Error", error, "red")
-        say(f"{len(cases) - len(errors):,} of {len(cases):,} rows can be decided. None has been.")
-    return len(errors)
-
-
-async def _decide(
-    court: Court, bench: Bench, pack: Pack, cases: CaseTable, terms: Terms, out: Path, at_once: int
-) -> Summary:
-    summary = Summary(usage=terms.budget.spent)
-    rows = decide_rows(court, bench, pack, cases, terms, at_once if bench.models else 1)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=Console(stderr=True), refresh_per_second=4)
-    with open_results(out, COLUMNS) as results, bar:
-        task = bar.add_task("Deciding", total=len(cases))
-        async with aclosing(rows):
-            async for decided in rows:
-                results.write(decided.cells())
-                summary.add(decided, pack)
-                if decided.error and summary.errors <= SHOWN_ERRORS:
-                    field("Error", decided.error, "red", err=True)
-                bar.advance(task)
-    return summary
+    def _written(
+        self, court: Court, batch: Batch, cases: Caseload, results: Results | None
+    ) -> Iterator[Heard]:
+        """Write each row's result, and yield its hearing."""
+        errors, listed = 0, cases.rows()
+        find_batch(court.database, batch.id)  # It may have been removed.
+        for (result, heard, repeat), (row, _, _) in zip(
+            all_rows(court, batch), listed, strict=False
+        ):
+            result.id = row.id  # The store no longer has an erased case's.
+            if results:
+                results.write((as_trial(result) if self.trial else result).cells())
+            if result.error and (errors := errors + 1) <= SHOWN_ERRORS:
+                place = "" if result.error.startswith(row.place) else f"{row.place}: "
+                field("Error", place + result.error, "red", err=True)
+            if heard and not repeat:
+                yield heard
 
 
-def _print_summary(summary: Summary, pack: Pack, bench: Bench, reference: str | None) -> None:
-    outcomes = [outcome.id for outcome in pack.outcomes]
+@contextmanager
+def _bar(verb: str, total: int) -> Iterator[Advance]:
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
+        yield partial(bar.advance, bar.add_task(verb, total=total))
 
-    def rates(name: str, counts: Counter[str]) -> list[str]:
-        total = counts.total()
-        return [name, f"{total:,}", *(f"{counts[o]:,} ({counts[o] / total:.1%})" for o in outcomes)]
 
-    rows = [rates("all", summary.outcomes)] if summary.outcomes else []
-    for fact, groups in summary.by_group.items():
-        rows += [rates(f"{fact} = {value}", groups[value]) for value in sorted(groups)]
-    rows += [
-        rates(f"reference = {o}", counts) for o, counts in sorted(summary.against_reference.items())
-    ]
-    table(("group", "cases", *outcomes), rows)
-    say()
-    if reference:
-        compared = sum(counts.total() for counts in summary.against_reference.values())
-        agreed = sum(counts[outcome] for outcome, counts in summary.against_reference.items())
-        share = f" ({agreed / compared:.1%})" if compared else ""
-        field(
-            "Agreement",
-            f"{agreed:,} of {compared:,}{share} with {reference}. That is not accuracy.",
-        )
-    if summary.grounds:
-        field("Grounds", tally(dict(summary.grounds.most_common())))
-    if waiting := summary.statuses.total() - summary.statuses["decided"]:
-        field("Waiting", f"{waiting:,} for a person; see `tribunal docket`")
-    if summary.heard_before:
-        field("Repeats", f"{summary.heard_before:,} had been heard before; see `earlier`", "yellow")
-    if summary.errors:
-        field("Errors", f"{summary.errors:,} of {summary.cases:,} rows; see `error`", "red")
-    field(*(("Cost", spending(summary.usage)) if bench.models else ("Panel", RULES_LABEL)))
+async def _wait_for_workers(court: Court, batch: Batch) -> None:
+    clock = asyncio.get_running_loop().time
+    done, moved, warned = 0, clock(), False
+    with _bar("Deciding", batch.size) as advance:
+        while True:
+            asked = clock()
+            now = progress_of(court, find_batch(court.database, batch.id))
+            advance(now.done - done)
+            done, moved = now.done, moved if now.done == done else clock()
+            if done == batch.size:
+                return
+            if clock() - moved > PATIENCE_SECONDS and not warned:
+                warn("No case has ended for a while. Is `tribunal worker` running on this store?")
+                warned = True
+            await asyncio.sleep(0.2 + 10 * (clock() - asked))  # A large batch is slow to count.

@@ -12,6 +12,9 @@ RatioUnit = Literal["fraction", "percent"]
 class BadValue(ValueError):
     """A value cannot be read, or not with certainty. The caller adds the place."""
 
+    #: The option that would settle it.
+    option: str = ""
+
 
 @dataclass(frozen=True, slots=True)
 class Conventions:
@@ -27,7 +30,9 @@ class Conventions:
 
     def ambiguous(self, doubt: str, *, option: str, rewrite: str) -> BadValue:
         fix = f"Pass {option}, or write {rewrite}" if self.in_table else f"Write {rewrite}"
-        return BadValue(f"{doubt}. {fix}.")
+        error = BadValue(f"{doubt}. {fix}.")
+        error.option = option
+        return error
 
 
 UNKNOWN = Conventions()

@@ -26,6 +26,18 @@ def write_file(path: str | Path, data: bytes) -> None:
         file.write(data)
 
 
+def check_writable(path: str | Path) -> None:
+    """Refuse, before any long work, a file that could not be written after it."""
+    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+        return  # Opening and closing a pipe would end it for its reader.
+    with suppress(_Tried), replacing(path):
+        raise _Tried
+
+
+class _Tried(Exception):
+    """Leaves `replacing` with nothing replaced."""
+
+
 @contextmanager
 def writing(path: str | Path) -> Iterator[None]:
     """Word a failure to write for the person who chose the path."""

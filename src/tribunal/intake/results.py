@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,7 +15,7 @@ from tribunal.errors import InputError
 from tribunal.intake.numerals import LITERAL
 from tribunal.intake.output import replacing, writing
 
-__all__ = ["Results", "open_results"]
+__all__ = ["Results", "format_of", "open_results"]
 
 _Put = Callable[[Sequence[str]], None]
 _Format = Callable[[BinaryIO, Sequence[str]], AbstractContextManager[_Put]]
@@ -43,13 +43,22 @@ class Results:
             self._put([_SURROGATE.sub("\ufffd", row.get(name, "")) for name in self._headings])
 
 
+def format_of(path: str | Path) -> _Format:
+    if form := _FORMATS.get(Path(path).suffix.lower()):
+        return form
+    raise InputError(f"{path}: end the name of the results in .csv, .tsv, .xlsx or .jsonl.")
+
+
 @contextmanager
-def open_results(path: str | Path, headings: Sequence[str]) -> Iterator[Results]:
-    """Write the format that the suffix names. The file appears only if the block succeeds."""
-    form = _FORMATS.get(Path(path).suffix.lower())
-    if form is None:
-        raise InputError(f"{path}: end the name of the results in .csv, .tsv, .xlsx or .jsonl.")
-    with replacing(path) as file, ExitStack() as stack:
+def open_results(
+    path: str | Path, headings: Sequence[str], into: BinaryIO | None = None
+) -> Iterator[Results]:
+    """Write the format that the suffix names. The file appears only if the block succeeds.
+
+    With `into`, that is written instead, and the path is only a name.
+    """
+    form = format_of(path)
+    with nullcontext(into) if into else replacing(path) as file, ExitStack() as stack:
         with writing(path):
             put = stack.enter_context(form(file, headings))
         yield Results(path, headings, put)

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tribunal.errors import InputError
 from tribunal.intake.grid import MAX_LINE
@@ -17,8 +17,19 @@ from tribunal.intake.text import MB, encoding_of, open_file, too_big, unreadable
 MAX_PIPE_BYTES = 1024 * MB
 
 
+class Upload(NamedTuple):
+    """A file's content. Its name is only a label, and is never opened."""
+
+    name: str
+    data: bytes
+
+
 class Source:
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path | Upload) -> None:
+        self._data: bytes | None = None
+        if isinstance(path, Upload):
+            self.name, self._data = path
+            return
         self.name = str(path)
         try:
             with open_file(path) as file:
@@ -29,6 +40,9 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
+        if self._data is not None:
+            yield io.BytesIO(self._data)
+            return
         try:
             with self._path.open("rb") as file:
                 self._check(file)
@@ -38,6 +52,15 @@ class Source:
             raise unreadable(self.name, error) from None
         except UnicodeError:  # The whole file decoded when it was first read.
             raise self._changed() from None
+
+    def handle(self) -> BinaryIO:
+        """Return an open file that lasts as long as this does."""
+        with self.open() as opened:
+            if self._data is not None:
+                return opened
+            file = os.fdopen(os.dup(opened.fileno()), "rb")
+        weakref.finalize(self, file.close)
+        return file
 
     def lines(self) -> Generator[str, None, None]:
         """Yield the lines of text, each newline as `\\n`."""

@@ -20,7 +20,7 @@ from tribunal.intake.grid import Grid, Record, text_of
 from tribunal.intake.header import Wanted
 from tribunal.intake.json_lines import JsonLines
 from tribunal.intake.names import listed, name_key, shown, suggest
-from tribunal.intake.source import Source
+from tribunal.intake.source import Source, Upload
 from tribunal.intake.text import OLD_OFFICE, ZIP
 from tribunal.intake.values import Value, ValueKind
 
@@ -45,20 +45,26 @@ class Row:
 
 
 class Table:
-    """The wanted `columns` of a file. `mapped` gives the header of any that is named otherwise."""
+    """The wanted `columns` of a file. `mapped` gives the header of any that is named otherwise.
+
+    No error repeats a value of a `private` column.
+    """
 
     def __init__(
         self,
-        path: str | Path,
+        path: str | Path | Upload,
         columns: Mapping[str, ValueKind],
         *,
         required: Collection[str],
         mapped: Mapping[str, str] = MappingProxyType({}),
         conventions: Conventions = UNKNOWN,
         sheet: str | None = None,
+        private: Collection[str] = (),
+        most_rows: int | None = None,
     ) -> None:
+        self._private, source = private, Source(path)
         wanted = Wanted(columns, required, _by_wanted_name(mapped, columns))
-        self._header = header = wanted.find(_grids(Source(path), sheet), str(path))
+        self._header = header = wanted.find(_grids(source, sheet), source.name)
         self._columns = [
             Column(name, columns[name], header.headings[position], position)
             for name, (position,) in header.matches.items()
@@ -78,7 +84,7 @@ class Table:
             self._above = first.line
             for column in self._columns:
                 column.unit = units[column.name]
-        self._survey(conventions)
+        self._survey(conventions, most_rows)
 
     def __len__(self) -> int:
         return self._length
@@ -101,13 +107,16 @@ class Table:
             for column in self._columns
         )
 
-    def _survey(self, given: Conventions) -> None:
+    def _survey(self, given: Conventions, most_rows: int | None) -> None:
         widths: Counter[int] = Counter()
         full = len(self._header.headings)
         sound = {full}
         totals = last_total = 0
         for record in self._records():
             self._length += 1
+            if most_rows is not None and self._length > most_rows:
+                place = self._header.grid.place(record.line)
+                raise InputError(f"{place}: the limit is {most_rows:,} rows. Split the table.")
             if _TOTAL.fullmatch(next(filter(None, map(text_of, record.cells)), "")):
                 totals, last_total = totals + 1, self._length
             width = len(record.cells)
@@ -151,7 +160,8 @@ class Table:
             try:
                 values[column.name] = column.read(cells[column.position] if present else "")
             except BadValue as error:
-                problems.append(f"column {shown(column.heading)}: {error}")
+                why = _unquoted(error, column) if column.name in self._private else error
+                problems.append(f"column {shown(column.heading)}: {why}")
         if not fault and not problems and all(value is None for value in values.values()):
             fault = "none of the needed columns has a value. Fill them in, or remove the row."
         if fault:  # The cells may be in the wrong columns, so their own problems would mislead.
@@ -159,6 +169,12 @@ class Table:
         return Row(
             number, place, values, f"{place}, {' Also '.join(problems)}" if problems else None
         )
+
+
+def _unquoted(error: BadValue, column: Column) -> str:
+    if error.option:
+        return f"this value can be read in two ways. Pass {error.option}."
+    return f"this value cannot be read as the type {column.kind}. Correct it, or leave it blank."
 
 
 def _may_be_split(record: Record) -> bool:

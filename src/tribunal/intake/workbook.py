@@ -1,9 +1,7 @@
 """XLSX. A cell is read as the value that it holds, to the 15 digits that a spreadsheet keeps."""
 
-import os
 import re
 import warnings
-import weakref
 import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -60,9 +58,8 @@ class _Book:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        with source.open() as opened, _damage(source.name):
-            file = os.fdopen(os.dup(opened.fileno()), "rb")
-            weakref.finalize(self, file.close)
+        file = source.handle()
+        with _damage(source.name):
             # With `placeholders`, the writer calculated nothing and saved a 0 for each result.
             has_formulas, self.placeholders = _inspect(file, source.name)
             # openpyxl shows a cell's result or its formula, so seeing both takes two readings.

@@ -1,14 +1,19 @@
 """Reading cases from a table, one to a row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tribunal.decide.case import Draft
-from tribunal.decide.files.case_file import Submission, state, unnamed
+from tribunal.decide.caseload.content import plain_facts
+from tribunal.decide.files.case_file import MAX_ID, Submission, state, unnamed
 from tribunal.decide.pack import Pack
 from tribunal.errors import InputError
+from tribunal.intake.conventions import DateOrder, DecimalMark, RatioUnit
 from tribunal.intake.names import name_key
+from tribunal.intake.source import Upload
 from tribunal.intake.tables import Row, Table
 from tribunal.intake.tree import Node
 from tribunal.intake.values import BadValue, Conventions, ValueKind
@@ -16,10 +21,24 @@ from tribunal.intake.values import BadValue, Conventions, ValueKind
 _OWN: dict[str, ValueKind] = {"id": "text", "draft_outcome": "text", "draft_text": "text"}
 
 
+class Reading(Struct, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True):
+    """How a table is to be read. What is not given is learnt from its cells, or else refused."""
+
+    columns: dict[str, str] = {}
+    """The header of each fact whose column is named otherwise."""
+    reference: str | None = None
+    """A column of someone else's outcomes or, if it is named for an outcome, of yes and no."""
+    sheet: str | None = None
+    decimal_mark: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    ratios: RatioUnit | None = None
+
+
 class CaseRow(NamedTuple):
     """A row's case, or why it has none."""
 
     id: str
+    place: str
     case: Submission | None = None
     error: str = ""
     reference: str | None = None
@@ -27,21 +46,12 @@ class CaseRow(NamedTuple):
 
 
 class CaseTable:
-    """Columns are `id`, the pack's facts, and optionally `draft_outcome` and `draft_text`.
-
-    `reference` names a column that holds outcomes or, if it is named for an outcome, yes and no.
-    """
+    """Columns are `id`, the pack's facts, and optionally `draft_outcome` and `draft_text`."""
 
     def __init__(
-        self,
-        path: Path,
-        pack: Pack,
-        *,
-        mapped: Mapping[str, str] = {},
-        conventions: Conventions = Conventions(),  # noqa: B008  (It is frozen.)
-        sheet: str | None = None,
-        reference: str | None = None,
+        self, path: Path | Upload, pack: Pack, reading: Reading, most_rows: int | None = None
     ) -> None:
+        reference = reading.reference
         self._pack, self._reference = pack, reference
         columns: dict[str, ValueKind] = _OWN | {fact.id: fact.kind for fact in pack.facts}
         required = [fact.id for fact in pack.facts if not fact.optional and not fact.protected]
@@ -54,19 +64,31 @@ class CaseTable:
             columns[reference] = "boolean" if self._flagged else "text"
             required.append(reference)
         self.table = Table(
-            path, columns, required=required, mapped=mapped, conventions=conventions, sheet=sheet
+            path,
+            columns,
+            required=required,
+            mapped=reading.columns,
+            conventions=Conventions(reading.decimal_mark, reading.date_order, reading.ratios),
+            sheet=reading.sheet,
+            most_rows=most_rows,
+            private=[fact.id for fact in pack.facts if fact.protected],
         )
+        self.has_ids = "id" in self.table.found
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __iter__(self) -> Iterator[CaseRow]:
         for row in self.table:
-            name = str(row.values.get("id") or "")
+            name = str(row.values.get("id") or "")[: MAX_ID + 1]
             try:
-                yield CaseRow(name, error=row.error) if row.error else self._read(row, name)
+                yield (
+                    CaseRow(name, row.place, error=row.error)
+                    if row.error
+                    else self._read(row, name)
+                )
             except InputError as error:
-                yield CaseRow(name, error=str(error))
+                yield CaseRow(name, row.place, error=str(error))
 
     def _read(self, row: Row, name: str) -> CaseRow:
         pack, facts = self._pack, {}
@@ -76,12 +98,17 @@ class CaseTable:
                     facts[fact.id] = state(fact, value)
             except BadValue as error:
                 raise InputError(f"{row.place}, {fact.id}: {error}") from None
-        if not name and "id" in self.table.found:
+        if not name and self.has_ids:
             raise InputError(f"{row.place}: the id is blank. Give the case one.")
         drafted = self._outcome(row, "draft_outcome")
         draft = Draft(drafted, str(row.values.get("draft_text") or "")) if drafted else None
-        case = Submission(name or unnamed(pack, facts, ()), facts, draft=draft)
-        return CaseRow(case.id, case, reference=self._referenced(row))
+        try:
+            case = Submission(
+                name or unnamed(pack, plain_facts(pack, facts), ()), facts, draft=draft
+            )
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+        return CaseRow(case.id, row.place, case, reference=self._referenced(row))
 
     def _outcome(self, row: Row, column: str) -> str | None:
         value = row.values.get(column)

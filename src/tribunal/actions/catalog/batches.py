@@ -1,0 +1,247 @@
+"""Filing a table of cases for workers, and following, reporting on and comparing batches."""
+
+import io
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from tribunal.actions.access import Caller
+from tribunal.actions.batch import Forecast, forecast
+from tribunal.actions.batch_progress import Progress, progress_of
+from tribunal.actions.batch_queued import file_upload
+from tribunal.actions.batch_report import report_of
+from tribunal.actions.batch_results import all_rows, page_of_rows, summary_of
+from tribunal.actions.batch_setup import Again, Manner, Setup
+from tribunal.actions.batch_table import Caseload
+from tribunal.actions.bench import open_bench
+from tribunal.actions.catalog.action import (
+    FILERS,
+    MEMBERS,
+    PEOPLE,
+    Download,
+    Name,
+    Offset,
+    PageSize,
+    Reply,
+    Request,
+    Upload,
+    action,
+)
+from tribunal.actions.catalog.lookup import installed_pack
+from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
+from tribunal.actions.compare import compare_results
+from tribunal.actions.court import Court
+from tribunal.decide.caseload.comparison import Comparison
+from tribunal.decide.caseload.result import COLUMNS, Result
+from tribunal.decide.caseload.summary import Summary
+from tribunal.decide.files.case_table import CaseTable, Reading
+from tribunal.errors import Forbidden, InputError
+from tribunal.hearing.events import Status
+from tribunal.intake import source
+from tribunal.intake.conventions import DateOrder, DecimalMark, RatioUnit
+from tribunal.intake.results import open_results
+from tribunal.store import batches
+
+MAX_ROWS = 100_000
+MOST_ERRORS = 200
+
+_MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
+}
+
+
+class FileBatch(Request, frozen=True, kw_only=True):
+    """A CSV, TSV, XLSX or JSON Lines file whose columns are `id` and the pack's facts."""
+
+    file: Upload
+    pack_id: Name
+    mode: Annotated[Name, Meta(description="The name of a panel.")] | None = None
+    expedited: bool = False
+    budget: Annotated[Spending, Meta(description="For each case, not for all.")] | None = None
+    columns: Annotated[dict[Name, Name], Meta(description="Headers, by fact.")] = msgspec.field(
+        default_factory=dict
+    )
+    reference: Annotated[Name, Meta(description="Others' outcomes. No seat sees them.")] | None = (
+        None
+    )
+    sheet: Name | None = None
+    decimal_mark: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    ratios: RatioUnit | None = None
+    again: Annotated[tuple[Again, ...], Meta(description="Decide such rows afresh.")] = ()
+
+
+class CheckedBatch(Reply, frozen=True):
+    forecast: Forecast
+    not_read: list[str]
+    """The table's other columns."""
+    has_ids: bool
+    """Without a column of ids, a row is known by what it says."""
+
+
+class FiledBatch(Reply, frozen=True):
+    batch_id: str
+    rows: int
+    not_read: list[str]
+
+
+class AboutBatch(Request, frozen=True):
+    batch_id: Name
+
+
+class ListBatches(Request, frozen=True):
+    after: Name | None = None
+    limit: Annotated[int, Meta(ge=1, le=50)] = 20
+
+
+class Batches(Reply, frozen=True):
+    batches: list[Progress]
+    next: str | None
+
+
+class ListRows(AboutBatch, frozen=True):
+    """`outcome` and `status` are those of the batch's own hearing."""
+
+    outcome: Name | None = None
+    status: Status | Literal["error", "erased"] | None = None
+    search: Annotated[str, Meta(max_length=200, description="Part of a case's id.")] = ""
+    after: Offset = 0
+    limit: PageSize = 50
+
+
+class Rows(Reply, frozen=True):
+    rows: list[Result]
+    next: int | None
+
+
+class ExportResults(AboutBatch, frozen=True):
+    format: Literal["csv", "xlsx", "jsonl"] = "csv"
+
+
+class CompareBatches(AboutBatch, frozen=True):
+    """`offset` and `limit` page the `changes`. The counts cover them all."""
+
+    other_id: Name
+    offset: Offset = 0
+    limit: PageSize = 200
+
+
+@action("POST /api/batches/check", FILERS, changes=False, upload=True)
+async def check_batch(court: Court, caller: Caller, request: FileBatch) -> CheckedBatch:
+    """Check every row of a table, and estimate the cost. Nothing is stored or decided."""
+    _, table, setup = _read(court, caller, request)
+    async with open_bench(court, setup.panel) as bench:
+        with Caseload(table, setup.pack) as cases:
+            found = await forecast(court, bench, setup, cases, MOST_ERRORS)
+    return CheckedBatch(found, table.table.ignored, table.has_ids)
+
+
+@action("POST /api/batches", FILERS, upload=True)
+async def file_batch(court: Court, caller: Caller, request: FileBatch) -> FiledBatch:
+    """File a table of cases, and return the batch's id at once. `get_batch` follows it.
+
+    Filing the same rows again is safe: it finishes those that are left, and decides none twice.
+    """
+    upload, table, setup = _read(court, caller, request)
+    async with open_bench(court, setup.panel):  # A panel that cannot sit is refused now.
+        batch = file_upload(court, upload, setup, len(table), caller.owner)
+    return FiledBatch(batch.id, batch.size, table.table.ignored)
+
+
+@action("GET /api/batches", MEMBERS)
+def list_batches(court: Court, caller: Caller, request: ListBatches) -> Batches:
+    """List batches, newest first."""
+    after = request.after and _visible(court, caller, request.after).id
+    found = batches.list_batches(
+        court.database, owner=caller.sees_only, after=after, limit=request.limit + 1
+    )
+    shown = found[: request.limit]
+    more = shown[-1].id if len(found) > len(shown) else None
+    return Batches([progress_of(court, batch) for batch in shown], more)
+
+
+@action("GET /api/batches/{batchId}", MEMBERS)
+def get_batch(court: Court, caller: Caller, request: AboutBatch) -> Progress:
+    """Say how far a batch has come. Ask again while its state is `queued` or `running`."""
+    return progress_of(court, _visible(court, caller, request.batch_id))
+
+
+@action("GET /api/batches/{batchId}/summary", MEMBERS)
+def get_batch_summary(court: Court, caller: Caller, request: AboutBatch) -> Summary:
+    """Sum up a batch: grounds, referrals, vetoes, agreement, cost, and rates by protected group."""
+    return summary_of(court, _visible(court, caller, request.batch_id))
+
+
+@action("GET /api/batches/{batchId}/rows", MEMBERS)
+def list_batch_rows(court: Court, caller: Caller, request: ListRows) -> Rows:
+    """List a batch's cases in the table's order, each as it now stands."""
+    found = page_of_rows(
+        court,
+        _visible(court, caller, request.batch_id),
+        after=request.after,
+        limit=request.limit + 1,
+        outcome=request.outcome,
+        status=request.status,
+        search=request.search,
+    )
+    shown = [row.result for row in found[: request.limit]]
+    return Rows(shown, shown[-1].row if len(found) > len(shown) else None)
+
+
+@action("GET /api/batches/{batchId}/results", MEMBERS)
+def export_batch_results(court: Court, caller: Caller, request: ExportResults) -> Download:
+    """Return a batch's results as a file, as far as it has got."""
+    batch, file = _visible(court, caller, request.batch_id), io.BytesIO()
+    with open_results(name := f"{batch.id}.{request.format}", COLUMNS, into=file) as results:
+        for row in all_rows(court, batch):
+            results.write(row.result.cells())
+    return Download(name, _MEDIA_TYPES[request.format], file.getvalue())
+
+
+@action("GET /api/batches/{batchId}/report", MEMBERS)
+def export_batch_report(court: Court, caller: Caller, request: AboutBatch) -> Download:
+    """Return a batch's report, with charts, as one HTML file."""
+    batch = _visible(court, caller, request.batch_id)
+    page = report_of(batch, progress_of(court, batch), summary_of(court, batch))
+    return Download(f"{batch.id}.html", "text/html; charset=utf-8", page)
+
+
+@action("GET /api/batches/{batchId}/compare/{otherId}", MEMBERS)
+def compare_batches(court: Court, caller: Caller, request: CompareBatches) -> Comparison:
+    """Show which cases change from one batch to another, and why."""
+    first, second = (_visible(court, caller, it) for it in (request.batch_id, request.other_id))
+    comparison = compare_results(court, first, second)
+    comparison.changes = comparison.changes[request.offset : request.offset + request.limit]
+    return comparison
+
+
+def _visible(court: Court, caller: Caller, name: str) -> batches.Batch:
+    return batches.find_batch(court.database, name, caller.sees_only)
+
+
+def _read(
+    court: Court, caller: Caller, request: FileBatch
+) -> tuple[source.Upload, CaseTable, Setup]:
+    if request.again and caller.role not in PEOPLE:
+        raise Forbidden("Only a person may have a cancelled or erased case decided afresh.")
+    pack, panel = (
+        installed_pack(court, request.pack_id, InputError).pack,
+        panel_of(court, request.mode),
+    )
+    reading = msgspec.convert(request, Reading, from_attributes=True)
+    upload = source.Upload(request.file.name, request.file.content)
+    table = CaseTable(upload, pack, reading, most_rows=MAX_ROWS)
+    setup = Setup(
+        pack=pack,
+        panel=panel,
+        manner=Manner(expedited=request.expedited),
+        reading=reading,
+        has_ids=table.has_ids,
+        again=request.again,
+        scope=caller.sees_only,
+        limits=limits_of(request.budget),
+    )
+    return upload, table, setup

@@ -1,0 +1,25 @@
+"""What a row says, apart from how it is spelt: 7200 and $7,200.00 are one."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from tribunal.decide.files.case_file import Submission
+from tribunal.decide.pack import Pack
+from tribunal.ledger.canonical import digest, encode
+
+_NUMERIC = ("money", "number", "integer", "ratio")
+
+
+def content_of(pack: Pack, case: Submission) -> str:
+    """Return a digest of the id, facts and draft. Stored keys rest on it, so it may not change."""
+    return digest(encode([case.id, sorted(plain_facts(pack, case.facts).items()), case.draft]))
+
+
+def plain_facts(pack: Pack, facts: Mapping[str, str]) -> dict[str, str]:
+    numeric = {fact.id for fact in pack.facts if fact.kind in _NUMERIC}
+    return {name: _plain(it) if name in numeric else it for name, it in facts.items()}
+
+
+def _plain(number: str) -> str:
+    whole, _, fraction = f"{Decimal(number) or Decimal(0):f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0')}".removesuffix(".")

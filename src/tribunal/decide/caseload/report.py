@@ -1,0 +1,185 @@
+"""A batch's report, and a comparison of two, each as one page that needs no other file."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from tribunal import charts
+from tribunal.charts import Bar, Interval, Stack, Tone
+from tribunal.decide.account import RULES_LABEL
+from tribunal.decide.caseload import groups
+from tribunal.decide.caseload.comparison import Comparison
+from tribunal.decide.caseload.groups import Group, Grouping
+from tribunal.decide.caseload.summary import Agreement, Summary, agreement
+from tribunal.decide.pack import SEATS, Effect, Pack
+
+FOUR_FIFTHS = 0.8
+MOST_CHANGES = 1000
+
+_TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["n"] = "{:,}".format
+
+
+class Heading(NamedTuple):
+    """What a report says of its batch, besides the sum of its hearings."""
+
+    batch: str | None
+    """None for a trial."""
+    name: str
+    opened_ms: int
+    rows: int
+    repeats: int
+    decided_before: int
+    waiting: int
+    statuses: Mapping[str, int]
+    by_rules: bool
+    terms: list[str]
+    reference: str | None
+
+
+def report_page(heading: Heading, pack: Pack, summary: Summary) -> str:
+    opened = datetime.fromtimestamp(heading.opened_ms / 1000, UTC)
+    body = _TEMPLATES.get_template("report.html").render(
+        head=heading,
+        pack=pack,
+        it=summary,
+        opened=f"{opened:%Y-%m-%d %H:%M} UTC",
+        draw=_Drawing(pack, summary),
+        share=share,
+        agreement=agreement,
+        limits=groups,
+        rules_label=RULES_LABEL,
+    )
+    kind = "Batch report" if heading.batch else "Trial report"
+    return charts.page(f"{pack.title}: {heading.name}", Markup(body), kind=kind)
+
+
+def comparison_page(it: Comparison) -> str:
+    moves = [Bar(f"{move.before} to {move.after}", move.cases) for move in it.moves]
+    body = _TEMPLATES.get_template("comparison.html").render(
+        it=it, share=share, moves=charts.bars("Changes of outcome", moves), most=MOST_CHANGES
+    )
+    return charts.page(f"From {it.a} to {it.b}", Markup(body), kind="Comparison")
+
+
+def share(count: int, total: int) -> str:
+    return charts.percent(count / total if total else None)
+
+
+class _Drawing:
+    """The charts and tables of one report."""
+
+    def __init__(self, pack: Pack, summary: Summary) -> None:
+        self._pack, self._it = pack, summary
+        self._tones = {outcome.id: _TONES[outcome.effect] for outcome in pack.outcomes}
+
+    def outcomes(self) -> Markup:
+        it = self._it
+        rows = [Bar(o, n, share(n, it.cases), self._tones[o]) for o, n in it.outcomes.items()]
+        return charts.bars("Cases by outcome", rows, maximum=it.cases)
+
+    def grounds(self) -> Markup:
+        counts = self._it.grounds
+        rows = [
+            Bar(
+                it.id, counts.get(it.id, 0), f"{it.outcome}; {it.citation}", self._tones[it.outcome]
+            )
+            for it in sorted(self._pack.grounds, key=lambda ground: -counts.get(ground.id, 0))
+        ]
+        return charts.bars("Cases by ground", rows, caption="A case may rest on several.")
+
+    def referrals(self) -> Markup:
+        rows = [Bar(why, n, tone="note") for why, n in self._it.referrals.items()]
+        return charts.bars("Referrals by cause", rows)
+
+    def crossed(self, title: str, label: str, table: Mapping[str, Mapping[str, int]]) -> Markup:
+        rows = [Stack(f"{label} {o}", self._ordered(table[o])) for o in self._tones if o in table]
+        return charts.stacked_bars(title, rows, tones=self._tones)
+
+    def vetoes(self) -> Markup:
+        by = {"the safety seat": self._it.safety_vetoes, "a person": self._it.human_vetoes}
+        rows = [Bar(o, n, f"by {who}") for who, counts in by.items() for o, n in counts.items()]
+        return charts.bars("Vetoed candidates, by their outcome", rows)
+
+    def seats(self) -> Markup:
+        it, rows = self._it, []
+        for seat in (seat for seat in SEATS if seat in it.with_outcome):
+            with_outcome, moved = it.with_outcome[seat], it.persuaded.get(seat, 0)
+            note = f"changed its vote in {moved:,}" if moved else ""
+            rows.append(Bar(seat, with_outcome.agreed / with_outcome.of, note))
+        title = "Sealed ballots that gave the final outcome"
+        return charts.bars(title, rows, fmt=charts.percent, maximum=1)
+
+    def pairs(self) -> Markup:
+        def cell(one: str, other: str) -> str:
+            pair = self._it.between_seats.get(min(one, other), {}).get(max(one, other), Agreement())
+            return share(pair.agreed, pair.of) if one != other else ""
+
+        rows = [[one, *(cell(one, other) for other in SEATS)] for one in SEATS]
+        title = "Agreement between each pair of seats"
+        return charts.table(title, ["Seat", *SEATS], rows, numeric=range(1, len(SEATS) + 1))
+
+    def group_outcomes(self, grouping: Grouping) -> Markup:
+        rows = [
+            Stack(it.value, self._ordered(it.outcomes)) for it in grouping.groups if it.outcomes
+        ]
+        return charts.stacked_bars(f"Outcomes by {grouping.fact}", rows, tones=self._tones)
+
+    def impact(self, grouping: Grouping) -> Markup:
+        best = next((it for it in grouping.groups if it.highest), None)
+        rows = [
+            Interval(it.value, ratio.value, ratio.low, ratio.high, *_reading(it))
+            for it in grouping.groups
+            if (ratio := it.impact_ratio)
+        ]
+        if best is None:
+            return Markup()
+        return charts.intervals(
+            f"Impact ratio by {grouping.fact}",
+            rows,
+            reference=FOUR_FIFTHS,
+            reference_label="four fifths",
+            fmt="{:.2f}".format,
+            caption=f'Each favourable rate over that of "{best.value}", with its 95% interval.',
+        )
+
+    def group_table(self, grouping: Grouping) -> Markup:
+        def cells(it: Group) -> list[str]:
+            rate, ratio, pc = it.favourable, it.impact_ratio, charts.percent
+            none = "highest" if it.highest else "not given"
+            return [
+                it.value + (" (small)" if it.small and it.value != groups.POOLED else ""),
+                f"{it.cases:,}",
+                f"{pc(rate.value)} ({pc(rate.low)} to {pc(rate.high)})" if rate else "too few",
+                f"{ratio.value:.2f} ({ratio.low:.2f} to {ratio.high:.2f})" if ratio else none,
+            ]
+
+        headings = [grouping.fact, "Cases", "Favourable (95% interval)", "Impact ratio"]
+        rows = [cells(it) for it in grouping.groups]
+        return charts.table(f"Rates by {grouping.fact}", headings, rows, numeric=(1, 2, 3))
+
+    def _ordered(self, counts: Mapping[str, int]) -> dict[str, float | None]:
+        return {outcome.id: counts.get(outcome.id, 0) for outcome in self._pack.by_harm}
+
+
+def _reading(group: Group) -> tuple[str, Tone]:
+    ratio = group.impact_ratio
+    assert ratio
+    if group.small:
+        return f"only {group.cases} cases", "muted"
+    if ratio.high < FOUR_FIFTHS:
+        return "below four fifths", "bad"
+    if ratio.low < FOUR_FIFTHS:
+        return "the interval includes four fifths", "note"
+    return ("above four fifths, and below 1" if ratio.high < 1 else "above four fifths"), "accent"

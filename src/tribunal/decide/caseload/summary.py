@@ -1,0 +1,132 @@
+"""The sum of a batch's hearings, as the panel left them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from tribunal.decide.caseload.gist import Gist
+from tribunal.decide.caseload.groups import GroupCounts, Grouping
+from tribunal.decide.pack import Pack
+from tribunal.hearing.budget import Usage
+
+
+class Heard(NamedTuple):
+    gist: Gist
+    facts: Mapping[str, str]
+    reference: str | None
+    since: str
+
+
+class Agreement(Struct):
+    """How often two things were the same, of the times that they could be compared."""
+
+    agreed: int = 0
+    of: int = 0
+
+    def add(self, same: bool) -> None:
+        self.agreed += same
+        self.of += 1
+
+
+class Summary(Struct, kw_only=True, rename="camel"):
+    """Counts of the cases that have an outcome. A later sign-off or appeal changes only `since`."""
+
+    cases: int = 0
+    outcomes: dict[str, int] = {}
+    grounds: dict[str, int] = {}
+    referrals: dict[str, int] = {}
+    """By the ground that referred the case, or else the rule of the constitution."""
+    drafts: dict[str, dict[str, int]] = {}
+    """Outcomes by the outcome of the draft."""
+    against_reference: dict[str, dict[str, int]] = {}
+    """Outcomes by the outcome in the reference column."""
+    vetoed_cases: int = 0
+    safety_vetoes: dict[str, int] = {}
+    """By the outcome of the candidate that was barred."""
+    human_vetoes: dict[str, int] = {}
+    struck_cases: int = 0
+    """Those in which the clerk struck a ballot."""
+    dissented_cases: int = 0
+    unanimous: int = 0
+    """Cases whose sealed ballots all gave one outcome."""
+    with_outcome: dict[str, Agreement] = {}
+    """Each seat's sealed ballot against the outcome."""
+    between_seats: dict[str, dict[str, Agreement]] = {}
+    """The sealed ballots of each pair of seats."""
+    persuaded: dict[str, int] = {}
+    """How often each seat left its sealed ballot's outcome in debate."""
+    groups: list[Grouping] = []
+    heard_before: int = 0
+    """Cases that had had another hearing, as with other facts or under another pack."""
+    since: dict[str, int] = {}
+    usage: Usage
+    """Every call of these hearings, whenever it was made, and of those with no outcome."""
+    models: list[str] = []
+    """The distinct models that answered. There are none on the rules panel."""
+
+
+def summarise(pack: Pack, hearings: Iterable[Heard]) -> Summary:
+    it = Summary(usage=Usage(), outcomes={outcome.id: 0 for outcome in pack.outcomes})
+    groups = [GroupCounts(pack, fact) for fact in pack.facts if fact.protected]
+    for heard in hearings:
+        gist = heard.gist
+        for name in Usage.__struct_fields__:
+            setattr(it.usage, name, getattr(it.usage, name) + getattr(gist.usage, name))
+        it.models += [model for model in gist.models if model not in it.models]
+        if gist.outcome:
+            _add_case(it, pack, heard, gist.outcome)
+            _add_ballots(it, gist)
+            for counts in groups:
+                counts.add(heard.facts, gist.outcome)
+    it.grounds = dict(Counter(it.grounds).most_common())
+    it.referrals = dict(Counter(it.referrals).most_common())
+    it.groups = [grouping for counts in groups if (grouping := counts.grouping())]
+    return it
+
+
+def agreement(table: Mapping[str, Mapping[str, int]]) -> Agreement:
+    """Return how often the outcome was the one that it is filed under."""
+    agreed = sum(counts.get(outcome, 0) for outcome, counts in table.items())
+    return Agreement(agreed, sum(sum(counts.values()) for counts in table.values()))
+
+
+def _count(counts: dict[str, int], *names: str) -> None:
+    for name in names:
+        counts[name] = counts.get(name, 0) + 1
+
+
+def _add_case(it: Summary, pack: Pack, heard: Heard, outcome: str) -> None:
+    gist = heard.gist
+    it.cases += 1
+    _count(it.outcomes, outcome)
+    _count(it.grounds, *gist.grounds)
+    if (elected := pack.outcome(outcome)) and elected.effect == "referral":
+        facts = (fact for fact in pack.facts if not fact.optional and not fact.protected)
+        missing = any(fact.id not in heard.facts for fact in facts)
+        _count(
+            it.referrals, *gist.grounds or ["(a fact is missing)" if missing else f"({gist.rule})"]
+        )
+    if gist.draft:
+        _count(it.drafts.setdefault(gist.draft, {}), outcome)
+    if heard.reference:
+        _count(it.against_reference.setdefault(heard.reference, {}), outcome)
+    if heard.since:
+        _count(it.since, heard.since)
+    for by_person, barred in gist.vetoes:
+        _count(it.human_vetoes if by_person else it.safety_vetoes, barred)
+    it.heard_before += bool(gist.earlier)
+    it.vetoed_cases += bool(gist.vetoes)
+    it.struck_cases += bool(gist.struck)
+    it.dissented_cases += bool(gist.dissents)
+
+
+def _add_ballots(it: Summary, gist: Gist) -> None:
+    it.unanimous += len(gist.ballots) > 1 and len(set(gist.ballots.values())) == 1
+    _count(it.persuaded, *gist.persuaded)
+    for seat, outcome in gist.ballots.items():
+        it.with_outcome.setdefault(seat, Agreement()).add(outcome == gist.outcome)
+    for (one, first), (other, second) in combinations(sorted(gist.ballots.items()), 2):
+        it.between_seats.setdefault(one, {}).setdefault(other, Agreement()).add(first == second)

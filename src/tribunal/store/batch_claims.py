@@ -1,0 +1,233 @@
+"""Deciding each row once.
+
+A run claims its row's key in the transaction that opens it, and the key is unique, so of two
+writers one loses. The key is a digest of the whole row, so it is erased with the run. What stays is
+the digest of the case's id that the signed log holds anyway, by which an erased case is known.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from tribunal.store.batches import batch_notes, batch_rows, batches
+from tribunal.store.commit import Commit, Conflict
+from tribunal.store.database import Database
+from tribunal.store.errands import Errand, post_errand
+from tribunal.store.log import Log
+from tribunal.store.runs import Filing, StoredJournal
+from tribunal.store.statuses import ERASED
+from tribunal.store.tables import metadata, runs
+
+batch_claims = sa.Table(
+    "batch_claims",
+    metadata,
+    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id"), primary_key=True),
+    sa.Column("row_key", sa.Text, unique=True),  # None once the row is to be decided again.
+    sa.Column("driver", sa.Text),  # The batch whose command took the run up last.
+    sa.Column("facts", sa.LargeBinary, nullable=False),
+    sa.Column("gist", sa.LargeBinary),
+)
+
+batch_cases = sa.Table(
+    "batch_cases",
+    metadata,
+    sa.Column("case_digest", sa.Text, primary_key=True),
+    sa.Column("run_id", sa.Text, primary_key=True),
+)
+
+Kind = Literal["new", "found", "repeat", "bad", "unstarted", "erased"]
+"""What a batch made of a row. One that is `found` had a run, and a `repeat` is in it twice."""
+
+
+class Claim(NamedTuple):
+    run_id: str
+    status: str
+
+
+class Driving(NamedTuple):
+    """A run's status, the batch whose command has it, and until when that counts as alive."""
+
+    status: str
+    driver: str | None
+    """None if workers have it."""
+    until_ms: int
+
+
+class Known(NamedTuple):
+    """What the store has on some rows."""
+
+    claims: dict[str, Claim]
+    """By key."""
+    earlier: dict[str, list[str]]
+    """The hearings of each case's id, newest first."""
+    erased: dict[str, list[str]]
+    """The erased runs that batches had opened on each case's id."""
+
+
+class NewRun(NamedTuple):
+    """A run's first save, and its claim."""
+
+    filing: Filing
+    commit: Commit
+    key: str
+    facts: bytes
+    gist: bytes | None
+    errand: Errand | None
+    replaces: Sequence[str]
+    """Cancelled or erased runs, which no longer stand in the row's way."""
+
+
+class NewRow(NamedTuple):
+    kind: Kind
+    case_id: str
+    run_id: str | None
+    error: str = ""
+    reference: str | None = None
+    new: NewRun | None = None
+
+
+def look_up(
+    database: Database, pack: str, keys: Collection[str], ids: Collection[str], owner: str | None
+) -> Known:
+    """With an `owner`, only the erasures of their runs count."""
+    claimed = (
+        sa.select(batch_claims.c.row_key, runs.c.id, runs.c.status)
+        .join_from(batch_claims, runs)
+        .where(batch_claims.c.row_key.in_(keys))
+    )
+    erased = (
+        sa.select(batch_cases.c.case_digest, runs.c.id)
+        .join(runs, runs.c.id == batch_cases.c.run_id)
+        .where(runs.c.status.concat("") == ERASED)  # Spelt so as not to go by the index of status.
+        .where(sa.true() if owner is None else runs.c.owner.concat("") == owner)
+    )
+    known = Known({}, {}, {})
+    with database.reading() as connection:
+        log = Log(connection)
+        names = {log.case(pack, name): name for name in ids}
+        for key, run_id, status in connection.execute(claimed):
+            known.claims[key] = Claim(run_id, status)
+        for case, run_id in connection.execute(erased.where(batch_cases.c.case_digest.in_(names))):
+            known.erased.setdefault(names[case], []).append(run_id)
+        for name, run_id in _hearings(connection, pack, ids):
+            known.earlier.setdefault(name, []).append(run_id)
+    return known
+
+
+def enter_rows(
+    database: Database, batch_id: str, pack: str, entered: int, rows: Sequence[NewRow], driven: bool
+) -> bool:
+    """Store the rows that follow the first `entered`, and their new runs, all or none.
+
+    Raise `Conflict` if another writer has claimed one of them. Return false if the batch no longer
+    stands there: another worker has gone on with it, or it has been removed.
+    """
+    here = batches.update().where(batches.c.id == batch_id, batches.c.entered == entered)
+    try:
+        with database.writing() as connection:
+            log = Log(connection, lock=True)  # First, so that no two writers wait for each other.
+            if not connection.execute(here, {"entered": entered + len(rows)}).rowcount:
+                return False
+            cases = {row.case_id: log.case(pack, row.case_id) for row in rows}
+            _open_runs(database, connection, rows, cases, batch_id if driven else None)
+            placed = [
+                ({"batch": batch_id, "position": n}, it) for n, it in enumerate(rows, entered + 1)
+            ]
+            values = [at | {"run_id": row.run_id, "kind": row.kind} for at, row in placed]
+            connection.execute(batch_rows.insert(), values)
+            _note(connection, pack, placed, cases)
+    except sa.exc.IntegrityError:
+        raise Conflict from None
+    return True
+
+
+def set_driver(connection: sa.Connection, run_id: str, batch_id: str | None) -> None:
+    connection.execute(_claim_of(run_id), {"driver": batch_id})
+
+
+def driving(database: Database, run_id: str) -> Driving:
+    query = (
+        sa.select(runs.c.status, batch_claims.c.driver, sa.func.coalesce(batches.c.attended_ms, 0))
+        .select_from(runs)
+        .outerjoin(batch_claims, batch_claims.c.run_id == runs.c.id)
+        .outerjoin(batches, batches.c.id == batch_claims.c.driver)
+        .where(runs.c.id == run_id)
+    )
+    with database.reading() as connection:
+        return Driving(*connection.execute(query).one())
+
+
+def keep_gist(database: Database, run_id: str, gist: bytes) -> None:
+    with database.writing() as connection:
+        connection.execute(_claim_of(run_id), {"gist": gist})
+
+
+def _claim_of(run_id: str) -> sa.Update:
+    return batch_claims.update().where(batch_claims.c.run_id == run_id)
+
+
+def _hearings(connection: sa.Connection, pack: str, ids: Collection[str]) -> list[tuple[str, str]]:
+    query = sa.select(runs.c.number, runs.c.case_id, runs.c.id, runs.c.procedure)
+    rows = connection.execute(query.where(runs.c.case_id.in_(ids), runs.c.subject == pack))
+    newest_first = sorted(rows, key=lambda row: -row.number)
+    return [(row.case_id, row.id) for row in newest_first if row.procedure == "decide"]
+
+
+def _open_runs(
+    database: Database,
+    connection: sa.Connection,
+    rows: Sequence[NewRow],
+    cases: dict[str, str],
+    driver: str | None,
+) -> None:
+    claims, marks = [], []
+    for row in rows:
+        if not (new := row.new) or not row.run_id:
+            continue
+        case = cases[row.case_id]
+        if new.replaces:
+            freed = batch_claims.update().where(batch_claims.c.run_id.in_(new.replaces))
+            connection.execute(freed, {"row_key": None})
+            gone = sa.exists().where(runs.c.id == batch_cases.c.run_id, runs.c.status == ERASED)
+            lifted = batch_cases.delete().where(batch_cases.c.case_digest == case, gone)
+            connection.execute(lifted.where(batch_cases.c.run_id.in_(new.replaces)))
+        StoredJournal(database, row.run_id, new.filing).append_within(connection, new.commit)
+        if new.errand:
+            post_errand(connection, new.errand)
+        claim = {"row_key": new.key, "driver": driver, "facts": new.facts, "gist": new.gist}
+        claims.append(claim | {"run_id": row.run_id})
+        marks.append({"case_digest": case, "run_id": row.run_id})
+    if claims:
+        connection.execute(batch_claims.insert(), claims)
+        connection.execute(batch_cases.insert(), marks)
+        connection.execute(
+            _ADOPT, [{"case": it["case_digest"], "run": it["run_id"]} for it in marks]
+        )
+
+
+_ADOPT = (
+    batch_notes.update()
+    .where(batch_notes.c.case_digest == sa.bindparam("case"))
+    .values(run_id=sa.func.coalesce(batch_notes.c.run_id, sa.bindparam("run")))
+)
+"""Binds the errors of a case that had no run to the one that it has now."""
+
+
+def _note(
+    connection: sa.Connection,
+    pack: str,
+    placed: Sequence[tuple[dict[str, object], NewRow]],
+    cases: dict[str, str],
+) -> None:
+    noted = [(at, row) for at, row in placed if row.error or row.reference]
+    if not noted:
+        return
+    first = dict(_hearings(connection, pack, {row.case_id for _, row in noted if not row.run_id}))
+    values = [
+        at
+        | {"run_id": row.run_id or first.get(row.case_id), "case_digest": cases[row.case_id]}
+        | {"case_id": row.case_id, "error": row.error, "reference": row.reference}
+        for at, row in noted
+    ]
+    connection.execute(batch_notes.insert(), values)
