@@ -20,6 +20,7 @@ from tribunal.study.changes import changes
 from tribunal.study.design import Judging
 from tribunal.study.folder import Folder, put
 from tribunal.study.history import History, enter, enter_results, history_of, logged_plan
+from tribunal.study.locks import keep_locks
 from tribunal.study.protocol import prose
 from tribunal.study.runner import Progress, Watcher, run_trials, seat_all
 from tribunal.study.scores import write_scores
@@ -76,6 +77,7 @@ def register_study(court: Court, path: Path, amend: str | None = None) -> Regist
             if not history.began and _has_data(folder):
                 enter(log, folder, plan, "began", "The folder already held data.")
             step = enter(log, folder, plan, "amended" if step else "registered", reason)
+        keep_locks(court.settings.home, folder.claim_id(), study.design.locks())
         write_proof(court, folder)
         return Registered(study, step, new, history_of(log, folder).before_data(step), changed)
 
@@ -97,6 +99,7 @@ async def run_study(
         async with _site(court, study, means) as site:
             await seat_all(study, site)
             if len(study.results()) < len(study.plan.trials):
+                keep_locks(court.settings.home, site.study, study.design.locks())
                 enter(log, folder, study.plan, "began")
             try:
                 return await run_trials(study, site, at_once, watch)
@@ -133,7 +136,9 @@ async def _site(court: Court, study: Study, means: Means) -> AsyncIterator[Site]
         store = stack.enter_context(closing(Database(url)))
         seats = means.seating or Usher(stack, settings, protocol.sampling, reach, means.warn)
         budget = Allowance(means.budget, protocol.budget, store)
-        yield Site(folder, folder.claim_id(), settings, store, seats, budget, means.give_up)
+        scripted = means.seating is not None
+        name = folder.claim_id()
+        yield Site(folder, name, settings, store, seats, budget, means.give_up, scripted)
 
 
 def _require_registered(study: Study, history: History, exploratory: bool) -> None:

@@ -13,6 +13,8 @@ from tribunal.cli import running
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say
 from tribunal.cli.panel_options import Command, budget_options
+from tribunal.cli.study_analyze import analyze
+from tribunal.cli.study_results import report, specialists, verify
 from tribunal.hearing.budget import Budget
 from tribunal.study.design import Judging
 from tribunal.study.results import Result
@@ -23,7 +25,12 @@ _PATH = click.Path(path_type=Path)
 folder_argument = click.argument("folder", type=_PATH)
 
 
-@click.group()
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_InOrder)
 def study() -> None:
     """Measure whether the panel helps: register an experiment, run it, and report it."""
 
@@ -130,3 +137,7 @@ def judge(folder: Path, means: studies.Means, **asked: Any) -> None:
     work = studies.judge_study(open_court(), folder, means, Judging(**asked))
     for line in running.run(work, "Run the same command again to go on."):
         say(line)
+
+
+for _command in (analyze, report, verify, specialists):
+    study.add_command(_command)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tribunal.hearing.events import Entry
 from tribunal.study.folder import Folder
+from tribunal.study.locks import Lock
 from tribunal.study.plan import Arm, Trial
 from tribunal.study.protocol import Protocol
 from tribunal.study.results import Outcome, Result
 from tribunal.study.site import Site
 
 if TYPE_CHECKING:
-    from tribunal.study.report import Table
+    from tribunal.study.report import Sitter, Table
 
 
 class Judging(NamedTuple):
@@ -80,3 +81,15 @@ class Design(ABC):
     def rescored(self, result: Result, runs: Sequence[Sequence[Entry]]) -> Outcome | None:
         """Score a trial again from its ledgers alone, if this kind can."""
         return None
+
+    def judges(self, results: Sequence[Result], folder: Folder) -> "Sequence[Sitter]":
+        """Return the models that have judged. People who rated a sheet are added for every kind."""
+        return ()
+
+    def notes(self) -> Sequence[str]:
+        """Return the limits that a reader of this kind's report should know."""
+        return ()
+
+    def locks(self) -> Sequence[Lock]:
+        """Return what marks the tasks out, so that no seat is ever tuned on them."""
+        return ()

@@ -1,4 +1,4 @@
-"""A study's folder. Nothing of a study is kept anywhere else, but for its entries in the log.
+"""A study's folder. The installation keeps only its entries in the log, and its `locks`.
 
 protocol.yaml   what the researcher writes
 study.json      the study's id, and the version of this layout

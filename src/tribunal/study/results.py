@@ -23,6 +23,10 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """The time that its calls took, added up."""
     failure: str | None = None
     """Why it gave no proper answer. It is a result all the same, and is counted."""
+    failed_calls: dict[str, int] = {}
+    """By cause, even if the trial went on without them."""
+    sat: tuple[str, ...] = ()
+    """Who really answered: each `PROVIDER/MODEL`, or `rules`."""
     runs: dict[str, str] = {}
     """The head of each of its ledgers, by the id of the run."""
     detail: dict[str, Any] = {}
@@ -37,6 +41,8 @@ class Result(Outcome, frozen=True, kw_only=True):
     seed: int
     arm: str
     key: str
+    scripted: bool = False
+    """Stand-ins sat in place of the protocol's models."""
 
 
 _read = msgspec.json.Decoder(Result).decode

@@ -94,7 +94,8 @@ class _Runner:
         if len(self._stalled) >= MOST_STALLED:
             raise Unfinished("waiting", "not begun, as the trials before it found no seats")
         outcome = await self._study.design.run(trial, self._site, earlier)
-        return Result(format=1, **trial._asdict(), **msgspec.structs.asdict(outcome))
+        fields = msgspec.structs.asdict(outcome) | trial._asdict()
+        return Result(format=1, scripted=self._site.scripted, **fields)
 
     def _keep(self, result: Result) -> None:
         folder = self._study.folder

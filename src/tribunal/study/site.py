@@ -1,5 +1,6 @@
 """Where trials are held: the study's own store, its models and its budget."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from tribunal.settings import Settings
 from tribunal.store.database import Database
 from tribunal.store.runs import Filing, StoredJournal
 from tribunal.study.folder import Folder
+from tribunal.study.models import RULES
 from tribunal.study.plan import Trial
 from tribunal.study.protocol import Sampling
 from tribunal.study.results import Outcome
@@ -52,6 +54,8 @@ class Site:
     budget: Budget
     give_up: bool = False
     """A trial whose seats still cannot be reached is to be counted as failed."""
+    scripted: bool = False
+    """`seats` gives stand-ins, and not the models that it is asked for."""
     world: World = field(default_factory=World)
 
     def run_id(self, trial: Trial, part: str = "") -> str:
@@ -91,11 +95,15 @@ def outcome_of(
 ) -> Outcome:
     """Put a trial's scores beside what its runs cost. `detail` is a struct or a dict."""
     entries = [entry for run in runs for entry in run]
+    calls = [it for _, it in entries if isinstance(it, ProviderCall)]
+    sat = {f"{it.provider}/{it.served_model or it.model}" if it.provider else RULES for it in calls}
     return Outcome(
         scores={name: float(score) for name, score in scores.items()},
         usage=usage_of(entries),
-        seconds=sum(it.latency_ms for _, it in entries if isinstance(it, ProviderCall)) / 1000,
+        seconds=sum(it.latency_ms for it in calls) / 1000,
         failure=failure,
+        failed_calls=dict(Counter(it.failure.cause for it in calls if it.failure)),
+        sat=tuple(sorted(sat)),
         runs={run[0].event.run_id: run[-1].event.hash for run in runs},
         detail=msgspec.json.decode(msgspec.json.encode(detail or {})),
     )

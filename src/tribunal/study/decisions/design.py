@@ -19,6 +19,7 @@ from tribunal.study.decisions.rating import rate_records
 from tribunal.study.decisions.tasks import digests, read_tasks
 from tribunal.study.design import Design, Judging
 from tribunal.study.folder import Folder
+from tribunal.study.locks import Lock, locks_of
 from tribunal.study.models import RULES
 from tribunal.study.plan import Trial
 from tribunal.study.protocol import Protocol, whole
@@ -98,3 +99,14 @@ class DecisionStudy(Design):
         from tribunal.study.decisions.sections import sections  # Statistics are slow to import.
 
         return sections(self.cases, results, kept_ratings(folder))
+
+    def notes(self) -> Sequence[str]:
+        notes = [
+            "A result is only as good as its labels. Those of the shipped sets are model-labelled."
+        ]
+        if self._spans:
+            notes.append(f"Hearings were cut off after span {self._spans}, so none elected STOP.")
+        return notes
+
+    def locks(self) -> Sequence[Lock]:
+        return [lock for pack, it in self.cases.values() for lock in locks_of(it.case, pack)]

@@ -1,0 +1,27 @@
+"""Reporting on a study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tribunal.actions.analysis import report_format
+from tribunal.actions.court import Court
+from tribunal.errors import WrongState
+from tribunal.intake.output import write_file
+from tribunal.study import report
+from tribunal.study.findings import findings
+from tribunal.study.history import history_of
+from tribunal.study.study import open_study
+
+
+def study_findings(court: Court, path: Path) -> report.Study:
+    """Analyse a study as its protocol says, against this installation's log."""
+    study = open_study(path, court.settings.home)
+    if not study.results():
+        raise WrongState(f"There are no results yet. `tribunal study run {path}` comes first.")
+    return findings(study, history_of(court.database, study.folder))
+
+
+def write_reports(found: report.Study, outs: Sequence[Path]) -> None:
+    """Write Markdown or HTML, by each file's suffix."""
+    for out, format in [(out, report_format(out)) for out in outs]:
+        write_file(out, report.render(found, format).encode())
