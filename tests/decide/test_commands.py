@@ -65,7 +65,7 @@ def test_a_case_with_documents_from_decision_to_export(tribunal):
     report = json.loads(tribunal("verify", "b.json", "--head", result["head"], "--json").stdout)
     assert (report["ok"], report["head"], report["problems"]) == (True, result["head"], [])
     assert (report["audit"]["total"], report["baseline"]["total"]) == (12, 0)
-    assert report["substance"]["first_tally"] == {"approve": 5, "deny": 1}
+    assert report["substance"]["firstTally"] == {"approve": 5, "deny": 1}
     assert (
         "not at the published head"
         in tribunal("verify", "b.json", "--head", "0" * 64, code=1).stdout
@@ -169,7 +169,7 @@ def test_upstreams_real_ledger_verifies(tribunal):
     ledger = shared("data/upstream/run_c49cb4b4453e.ledger.json")
     report = json.loads(tribunal("verify", ledger, "--json").stdout)
     assert (report["ok"], report["head"][:8], report["audit"]["total"]) == (True, "58692b1f", 12)
-    assert max(report["substance"]["final_tally"].values()) == 1
+    assert max(report["substance"]["finalTally"].values()) == 1
     assert len(report["limits"]) > 2
 
 
@@ -213,6 +213,6 @@ def test_a_round_of_ballots_from_a_real_model(tribunal):
     faulted = {it["seatId"] for it in slate.get("returned", ())}
     assert {it["seatId"] for it in ballots if it["reply"]["outcome"] == "deny"} <= faulted
     assert (
-        json.loads(tribunal("verify", "real.json", "--json").stdout)["substance"]["distinct_models"]
+        json.loads(tribunal("verify", "real.json", "--json").stdout)["substance"]["distinctModels"]
         == 1
     )

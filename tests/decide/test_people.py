@@ -20,7 +20,7 @@ from tribunal.actions.export import export, export_ledger
 from tribunal.actions.hearings import Terms, hear, see_through
 from tribunal.actions.records import find_hearing, open_sitting
 from tribunal.actions.verify import verify_bytes
-from tribunal.errors import InputError
+from tribunal.errors import InputError, WrongState
 from tribunal.hearing.events import HumanIntervention, RunResumed
 from tribunal.panel.choice import PanelChange
 
@@ -66,7 +66,7 @@ def test_a_held_run_waits_on_the_docket_and_a_veto_binds(run_json, tribunal):
     assert [it["run"] for it in run_json("docket")["runs"]] == [run]
     assert run_json("resume") == {"runs": []}, "a hold is released only by name"
     veto = ("intervene", run, "veto", "The score is a namesake's.", "--by", "Ada")
-    assert "needs --target" in tribunal(*veto, code=2).stderr
+    assert "needs a target" in tribunal(*veto, code=2).stderr
     tribunal(*veto, "--target", "deny")
     while (result := run_json("resume", run))["status"] == "paused":
         pass
@@ -259,13 +259,15 @@ def test_an_appeal_with_a_corrected_fact_shows_what_changed(court, tribunal, run
 
 
 def test_seats_on_appeal_see_the_earlier_dissent_and_code_alone_upholds_nothing(court):
-    first = decide(court, loan(credit_score=615))
-    lodged = lodge_appeal(court, first.run, "Please look again.")
+    firsts = [decide(court, loan(credit_score=615)) for _ in range(2)]
+    lodged = [lodge_appeal(court, first.run, "Please look again.") for first in firsts]
     seat = Scripted(honest)
     heard = [
-        asyncio.run(hear(court, bench_of(it), lodged.matter, Terms(), lodged.appeal))
-        for it in (seat, None)
+        asyncio.run(hear(court, bench_of(by), it.matter, Terms(), it.appeal))
+        for by, it in zip((seat, None), lodged, strict=True)
     ]
+    with pytest.raises(WrongState, match="just appealed"):  # Lodged at the same moment.
+        asyncio.run(hear(court, bench_of(None), lodged[0].matter, Terms(), lodged[0].appeal))
     assert [account.outcome for account in heard] == ["deny", "refer"]
     assert all("close call" in it.case["underAppeal"]["dissent"][0] for it in seat.asked)
 

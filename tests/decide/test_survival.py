@@ -156,8 +156,8 @@ def test_a_budget_stops_a_run_cleanly_and_resume_goes_on(tribunal):
         done = json.loads(tribunal("resume", "--timeout", 30, "--json").stdout)
     assert (done["outcome"], len(server.requests)) == ("approve", 44)
     assert (
-        done["usage"]["tokens_in"]
-        == sum(it["tokens_in"] for it in done["usage_by_seat"].values())
+        done["usage"]["tokensIn"]
+        == sum(it["tokensIn"] for it in done["usageBySeat"].values())
         > 0
     )
 

@@ -21,7 +21,7 @@ from tribunal.decide.files.case_file import (
     unsealed,
 )
 from tribunal.decide.worksheet import Worksheet
-from tribunal.errors import InputError
+from tribunal.errors import InputError, WrongState
 from tribunal.hearing.events import Bond
 from tribunal.intake.tree import tree_of
 from tribunal.panel.choice import PanelChoice
@@ -42,23 +42,28 @@ def lodge_appeal(
     statement: str,
     documents: Sequence[object] = (),
     facts: Mapping[str, object] = {},
+    *,
+    folder: Path | None = Path(),
 ) -> Lodged:
-    """Rebuild a case under its own pack, with a statement, new documents and corrected facts."""
+    """Rebuild a case under its own pack, with a statement, new documents and corrected facts.
+
+    Documents' files are found from `folder`. With none, no file may be named.
+    """
     run = find_hearing(court, name)
     past, sitting = history(court, run.id), open_sitting(court, run)
     account, signed = past.account, past.signed
     if account.outcome is None:
-        raise InputError(f"{run.id} is {account.status}, so there is no decision to appeal.")
+        raise WrongState(f"{run.id} is {account.status}, so there is no decision to appeal.")
     if later := past.standing_appeal:
         step = "Appeal that hearing instead" if later.outcome else "Resume or cancel it"
-        raise InputError(f"{run.id} has already been appealed, in {later.id}. {step}.")
+        raise WrongState(f"{run.id} has already been appealed, in {later.id}. {step}.")
     started: HearingStarted = sitting.entries[0].payload
     pack, case = started.pack, unsealed(started.case, sitting.journal.read()[1])
     exhibits = list(case.documents)
     said = Exhibit("appeal_statement", tree_of(statement, "the statement").text(), "The appeal")
-    for exhibit in (said, *read_documents(tree_of(documents, "--document"), pack, Path())):
+    for exhibit in (said, *read_documents(tree_of(documents, "documents"), pack, folder)):
         exhibits.append(exhibit._replace(id=free_id(exhibit.id, pack, [it.id for it in exhibits])))
-    corrected = {**case.facts, **read_facts(tree_of(facts, "--fact"), pack)}
+    corrected = {**case.facts, **read_facts(tree_of(facts, "facts"), pack)}
     dissent = dict.fromkeys(it.text for span in account.spans for it in span.dissent)
     appeal = Appeal(
         outcome=signed.outcome if signed else account.outcome,

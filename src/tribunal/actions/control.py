@@ -14,7 +14,7 @@ from tribunal.decide.account import Account, account_of
 from tribunal.decide.late_word import LATE_WORD, SaidLate
 from tribunal.decide.pack import STOP
 from tribunal.decide.rules.seat import PROVIDER
-from tribunal.errors import InputError
+from tribunal.errors import InputError, WrongState
 from tribunal.hearing.events import HumanIntervention, RunCancelled, RunResumed
 from tribunal.hearing.sitting import Sitting
 from tribunal.hearing.steps import Refused
@@ -22,6 +22,11 @@ from tribunal.intake.names import listed, name_key, shown
 from tribunal.panel.choice import PanelChange, PanelChoice
 from tribunal.store.runs import Run, find_run, list_runs
 from tribunal.store.statuses import UNFINISHED
+
+TOO_LATE = (
+    "It came too late, and is recorded as not applied. While a hearing is open you can still veto "
+    "its outcome. Once it has ended, appeal it."
+)
 
 
 def unattended_hearings(court: Court) -> list[Run]:
@@ -64,14 +69,14 @@ def cancel(court: Court, name: str, actor: str, reason: str) -> Run:
     run = find_run(court.database, name)
     sitting = open_sitting(court, run)
     try:
-        sitting.submit(RunCancelled(spoken("--by", actor), spoken("--reason", reason)))
+        sitting.submit(RunCancelled(spoken("--by", actor), spoken("the reason", reason)))
     except Refused:
-        raise InputError(f"{run.id} has already ended as {sitting.status}.") from None
+        raise WrongState(f"{run.id} has already ended as {sitting.status}.") from None
     return find_run(court.database, run.id)
 
 
-def intervene(court: Court, name: str, word: HumanIntervention) -> bool:
-    """Put a person's word on the record. Return whether it came in time to count."""
+def intervene(court: Court, name: str, word: HumanIntervention) -> int | None:
+    """Put a person's word on the record. Return its event's number, if it came in time to count."""
     run = find_hearing(court, name)
     sitting = open_sitting(court, run)
     word = msgspec.structs.replace(
@@ -84,9 +89,11 @@ def intervene(court: Court, name: str, word: HumanIntervention) -> bool:
         sitting.submit(word)
     except Refused:
         record_beside(court, run, sitting, LATE_WORD, SaidLate, word=word)
-        return False
+        return None
     settled = (span for span in account_of(sitting.entries).spans if span.rule)
-    return word.act != "veto" or all(it.key != word.target for s in settled for it in s.candidates)
+    if word.act == "veto" and any(it.key == word.target for s in settled for it in s.candidates):
+        return None
+    return max(seq for seq, entry in enumerate(sitting.entries) if entry.payload is word)
 
 
 def _target(sitting: Sitting, word: HumanIntervention) -> str | None:
@@ -98,5 +105,5 @@ def _target(sitting: Sitting, word: HumanIntervention) -> str | None:
     for option in options:
         if word.target and name_key(option) == name_key(word.target):
             return str(option)
-    given = f"{shown(word.target)} cannot be a target." if word.target else "A veto needs --target."
+    given = f"{shown(word.target)} cannot be a target." if word.target else "A veto needs a target."
     raise InputError(f"{given} Name an outcome or a candidate: {listed(options)}.")

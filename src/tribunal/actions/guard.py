@@ -106,9 +106,12 @@ def check_command(command: str, cwd: Path, ask_judges: bool = False) -> Explanat
     )
 
 
-def recent_decisions(most: int, decision: str | None = None) -> list[dict[str, Any]]:
+def recent_decisions(
+    most: int, decision: str | None = None, before: int | None = None
+) -> list[dict[str, Any]]:
     """Return the latest decisions, oldest first, each with its `seq` and its time as `ts`."""
     events = record.events_backwards(os.path.join(paths.guard_folder(os.environ), paths.RECORD))
+    events = (event for event in events if before is None or event["seq"] < before)
     wanted = (event for event in events if decision in (None, event["payload"].get("decision")))
     return [{"seq": e["seq"], "ts": e["ts"], **e["payload"]} for e in islice(wanted, most)][::-1]
 

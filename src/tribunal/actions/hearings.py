@@ -17,7 +17,7 @@ from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer, conduct
 from tribunal.hearing.events import FORMAT, Bond
 from tribunal.hearing.memory import MemoryJournal
-from tribunal.hearing.sitting import Journal, Sitting
+from tribunal.hearing.sitting import Journal, Sitting, World
 from tribunal.store.commit import Conflict
 from tribunal.store.runs import Filing, StoredJournal, find_run, list_runs
 
@@ -35,6 +35,7 @@ class Terms:
     flags: Flags = field(default_factory=Flags)
     budget: Budget = field(default_factory=Budget)
     observer: Observer | None = None
+    max_spans: int | None = None
 
 
 async def hear(
@@ -80,13 +81,13 @@ def open_hearing(
     owner = find_run(court.database, parent).owner if parent else owner
     filing = Filing(DECIDE.name, pack, case, panel, parent, owner)
     journal = StoredJournal(court.database, run_id or court.world.new_run_id(), filing)
-    sitting = _open(court, bench, matter, terms, journal, appeal, tuple(run.id for run in earlier))
-    return sitting, journal
+    named = tuple(run.id for run in earlier)
+    return begin(court.world, bench, matter, terms, journal, appeal, named), journal
 
 
 async def try_out(court: Court, bench: Bench, matter: Matter, terms: Terms) -> Sitting:
     """Hear a case and store nothing. A trial is not a decision."""
-    sitting = _open(court, bench, matter, terms, MemoryJournal(court.world.new_run_id()))
+    sitting = begin(court.world, bench, matter, terms, MemoryJournal(court.world.new_run_id()))
     await see_through(sitting, bench, terms)
     return sitting
 
@@ -96,8 +97,8 @@ async def see_through(sitting: Sitting, bench: Bench, terms: Terms) -> Account:
     return account_of(sitting.entries)
 
 
-def _open(
-    court: Court,
+def begin(
+    world: World,
     bench: Bench,
     matter: Matter,
     terms: Terms,
@@ -105,7 +106,8 @@ def _open(
     appeal: tuple[Bond, Appeal] | None = None,
     earlier: tuple[str, ...] = (),
 ) -> Sitting:
-    case, openings = matter.case.sealed(matter.pack, court.world.seal)
+    """Begin a hearing in any journal."""
+    case, openings = matter.case.sealed(matter.pack, world.seal)
     started = HearingStarted(
         format=FORMAT,
         procedure=DECIDE.name,
@@ -115,12 +117,13 @@ def _open(
         pack=matter.pack,
         case=case,
         templates=TEMPLATES,
-        seed=court.world.random_hex(8) if terms.seed is None else terms.seed,
+        seed=world.random_hex(8) if terms.seed is None else terms.seed,
         flags=terms.flags,
         expedited=terms.expedited,
         hold=terms.hold,
+        max_spans=terms.max_spans,
         parent=appeal[0] if appeal else None,
         appeal=appeal[1] if appeal else None,
         earlier=earlier,
     )
-    return Sitting.start(DECIDE, journal, court.world, started, openings)
+    return Sitting.start(DECIDE, journal, world, started, openings)

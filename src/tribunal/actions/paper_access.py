@@ -49,6 +49,8 @@ class Identity:
     operator: bool = False
     """Whether it may act as the owner of every paper."""
     grant: Grant | None = None
+    reader: bool = False
+    """Whether it may read every paper. Hand such an identity only to actions that change none."""
 
     def __post_init__(self) -> None:
         name = self.name
@@ -62,17 +64,24 @@ def local_identity(court: Court, *, person: bool = False) -> Identity:
     """Return the holder of the credential in the environment, or else this system's user."""
     if token := court.settings.variable(TOKEN_VARIABLE):
         return identify(court, token)
-    return Identity(_system_user(), person=person, operator=True)  # They hold the store itself.
+    return Identity(system_user(), person=person, operator=True)  # They hold the store itself.
 
 
 def identify(court: Court, token: str) -> Identity:
     """Return the holder of a credential that an owner issued."""
-    found = find_credential(court.database, token_digest(token))
-    if found is None:
+    holder = holder_of(court, token_digest(token))
+    if holder is None:
         raise PaperError(
             "unauthorized",
             "That credential is not known here, or was revoked. Ask the paper's owner for one.",
         )
+    return holder
+
+
+def holder_of(court: Court, digest: str) -> Identity | None:
+    found = find_credential(court.database, digest)
+    if found is None:
+        return None
     role: Role = "author" if found.role == "author" else "reviewer"
     return Identity(found.spelt, grant=Grant(found.paper, role, found.lens))
 
@@ -89,7 +98,7 @@ def visible_papers(
     return find_papers(
         court.database,
         prefix=who.grant.paper if who.grant else prefix,
-        owner=None if who.grant or who.operator else folded(who.name),
+        owner=None if who.grant or who.operator or who.reader else folded(who.name),
         limit=limit,
         offset=offset,
     )
@@ -116,7 +125,7 @@ def require_owner(who: Identity, deed: str) -> None:
         raise PaperError("unauthorized", f"A credential for one {who.grant.role} cannot {deed}.")
 
 
-def _system_user() -> str:
+def system_user() -> str:
     """Ask the system, since a caller can set the variables that `getpass` reads."""
     try:
         import pwd

@@ -1,33 +1,27 @@
 """The lab's two loops, research on a question and review of a manuscript, and its searches."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Collection
-from itertools import zip_longest
+from collections.abc import Collection
 from pathlib import Path
 
 from tribunal.actions.court import Court
 from tribunal.actions.paper_access import Identity, PaperError, require_owner
 from tribunal.actions.paper_panel import Warn, carry_on, check_part_size, seated
+from tribunal.actions.paper_queued import queue_paper
 from tribunal.actions.paper_runs import PaperRun
-from tribunal.actions.papers import MAX_QUESTION, begin_paper, file_version, sound_text
+from tribunal.actions.papers import begin_paper, file_version, sound_text
+from tribunal.actions.queued import Limits
 from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer
-from tribunal.ledger.quotes import folded
 from tribunal.panel.choice import PanelChoice, default_choice
-from tribunal.review.literature import Search, Source
-from tribunal.review.literature.folder import search_folder
-from tribunal.review.literature.library import open_library
+from tribunal.review.drafting import MAX_QUESTION, USUAL_WORDS, WORDS
+from tribunal.review.literature import Source
 from tribunal.review.manuscript import Manuscript
 from tribunal.review.p2pclaw import NetworkFailed, address_of, open_network
+from tribunal.review.prior_work import MAX_HITS, MAX_SOURCES, PLACES, USUAL_SOURCES, prior_work
 from tribunal.review.records import Mode, SourcesFound
 from tribunal.review.rubric import STANDARD, Rubric
 from tribunal.review.view import PaperView
-
-PLACES = ("p2pclaw", "literature")
-MAX_HITS = 10
-MAX_SOURCES = 40
-WORDS = range(100, 10_001)
 
 
 async def search_network(court: Court, query: str, k: int = 5) -> list[Source]:
@@ -54,11 +48,15 @@ async def research(
     rubric: Rubric = STANDARD,
     places: Collection[str] = PLACES,
     folder: Path | None = None,
-    sources: int = 8,
-    words: int = 900,
+    sources: int = USUAL_SOURCES,
+    words: int = USUAL_WORDS,
     warn: Warn | None = None,
+    queued: Limits | None = None,
 ) -> PaperView:
-    """Search prior work, then have a panel draft, review and revise a paper, round by round."""
+    """Search prior work, then have a panel draft, review and revise a paper, round by round.
+
+    With `queued`, the panel's part is left to a worker.
+    """
     question = sound_text(question, "question", 5, MAX_QUESTION)
     choice = panel or default_choice(court.settings)
     if choice.is_rules:
@@ -71,8 +69,12 @@ async def research(
         raise InputError(f"{min(strange)!r} cannot be searched. Choose from {', '.join(PLACES)}.")
     run = begin_paper(court, who, question, mode, rubric, words=words)
     async with seated(run, choice, warn) as seats:
-        run.put(SourcesFound(await _prior_work(court, question, places, folder, sources)))
-        await carry_on(run, who, seats, budget, observer)
+        run.put(SourcesFound(await prior_work(court.settings, question, places, folder, sources)))
+        if queued:
+            queue_paper(run, who, queued)
+            run.sitting.save()
+        else:
+            await carry_on(run, who, seats, budget, observer)
     return run.view(who)
 
 
@@ -90,6 +92,7 @@ async def review_manuscript(
     offline: bool = False,
     part_characters: int | None = None,
     warn: Warn | None = None,
+    queued: Limits | None = None,
 ) -> PaperView:
     """Check a manuscript and, if the panel has models, have them review it.
 
@@ -109,38 +112,12 @@ async def review_manuscript(
         run = begin_paper(court, who, subject, "tribunal", rubric, revises=earlier)
     shown = run.sitting.saved
     async with seated(run, panel or default_choice(court.settings), warn) as seats:
+        if queued and seats:
+            queue_paper(run, who, queued)
         await file_version(run, who, manuscript, changelog, offline)
         if observer:
             for entry in run.sitting.entries[shown:]:
                 observer(entry)
-        await carry_on(run, who, seats, budget, observer, part_characters)
+        if not queued:
+            await carry_on(run, who, seats, budget, observer, part_characters)
     return run.view(who)
-
-
-async def _prior_work(
-    court: Court, question: str, places: Collection[str], folder: Path | None, limit: int
-) -> Search:
-    """Take the best of each place in turn. One that cannot be searched is named, and no more."""
-
-    async def p2pclaw() -> Search:
-        try:
-            return Search(tuple(await search_network(court, question, min(limit, MAX_HITS))))
-        except PaperError as error:
-            return Search((), (str(error),))
-
-    async def literature() -> Search:
-        async with open_library(court.settings) as library:
-            return await library.search(question, limit)
-
-    remote: dict[str, Callable[[], Awaitable[Search]]] = {
-        "literature": literature,
-        "p2pclaw": p2pclaw,
-    }
-    found = [search_folder(folder, question, limit)] if folder else []
-    found += await asyncio.gather(*(search() for name, search in remote.items() if name in places))
-    by_title: dict[str, Source] = {}
-    for row in zip_longest(*(search.sources for search in found)):
-        for source in filter(None, row):
-            by_title.setdefault(folded(source.title), source)
-    unreachable = tuple(line for search in found for line in search.unreachable)
-    return Search(tuple(by_title.values())[:limit], unreachable)

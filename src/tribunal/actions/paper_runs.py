@@ -84,7 +84,8 @@ class PaperRun(_Run):
     def begin(cls, court: Court, opened: PaperOpened) -> Self:
         """Open a paper. Nothing is stored until the first save."""
         run_id, parent = court.world.new_run_id(), opened.parent.run_id if opened.parent else None
-        run = cls(court, run_id, run_id, (opened, Filing(REVIEW.name, "paper", run_id, "", parent)))
+        filing = Filing(REVIEW.name, "paper", run_id, "", parent, folded(opened.owner))
+        run = cls(court, run_id, run_id, (opened, filing))
         run.panel = ""
         return run
 
@@ -137,7 +138,7 @@ class PublicationRun(_Run):
 
     @classmethod
     def begin(cls, court: Court, paper: PaperRow, opened: PublicationOpened) -> Self:
-        filing = Filing(PUBLISH.name, "paper", paper.id, "", paper.id)
+        filing = Filing(PUBLISH.name, "paper", paper.id, "", paper.id, paper.owner)
         run = cls(court, paper.id, court.world.new_run_id(), (opened, filing))
         run._before = paper.publication
         return run

@@ -1,6 +1,8 @@
 """What people add once a hearing has ended: sign-offs, and the history that they make."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +13,7 @@ from tribunal.decide.account import Account, account_of
 from tribunal.decide.events import HearingStarted
 from tribunal.decide.signoff import SIGNOFF, Signed
 from tribunal.decide.worksheet import Worksheet
-from tribunal.errors import InputError
+from tribunal.errors import InputError, WrongState
 from tribunal.hearing.events import FORMAT, Bond, HumanIntervention, RunStarted
 from tribunal.hearing.sitting import Sitting
 from tribunal.hearing.steps import Procedure
@@ -66,11 +68,17 @@ def history(court: Court, name: str) -> History:
     )
 
 
-def docket(court: Court, pack: str | None = None) -> list[Run]:
+def docket(
+    court: Court, pack: str | None = None, after: str | None = None, limit: int | None = None
+) -> list[Run]:
     """List the hearings that wait for a person: those held in session, then the rest by age."""
-    paused = list_runs(court.database, procedure="decide", subject=pack, statuses=("paused",))
-    waiting = list_runs(court.database, procedure="decide", subject=pack, waiting=True)
-    return [run for run in paused if is_held(court, run)] + waiting[::-1]
+    find = partial(list_runs, court.database, procedure="decide", subject=pack, oldest_first=True)
+    among_held = (
+        after is None or find_run(court.database, after, even_erased=True).status == "paused"
+    )
+    paused = find(statuses=("paused",), after=after) if among_held else []
+    held = list(islice((run for run in paused if is_held(court, run)), limit))
+    return (held + find(waiting=True, after=None if among_held else after, limit=limit))[:limit]
 
 
 def sign(
@@ -91,9 +99,9 @@ def sign(
     account, pack = past.account, started.pack
     _check_waiting(past)
     final = {it.id: it for it in pack.outcomes if it.effect != "referral"}
-    chosen = final[tree_of(outcome, "--outcome").choice(final)]
+    chosen = final[tree_of(outcome, "the outcome").choice(final)]
     own = [ground.id for ground in pack.grounds if ground.outcome == chosen.id]
-    named = tuple(dict.fromkeys(tree_of(it, "--ground").choice(own) for it in grounds))
+    named = tuple(dict.fromkeys(tree_of(it, "the ground").choice(own) for it in grounds))
     sheet = Worksheet(pack, started.case)
     try:
         return record_beside(
@@ -107,23 +115,23 @@ def sign(
             role_required=chosen.signoff,
             outcome=chosen.id,
             sentence=sheet.fill(pack.signed_sentence(chosen)),
-            reason=spoken("--reason", reason),
+            reason=spoken("the reason", reason),
             panel_outcome=account.outcome,
             grounds=named or (account.grounds if chosen.id == account.outcome else ()),
             departure=sheet.closed.get(chosen.id),
         )
     except Conflict:
-        raise InputError(f"Someone else has just signed {run.id}.") from None
+        raise WrongState(f"Someone else has just signed {run.id}.") from None
 
 
 def _check_waiting(past: History) -> None:
     run, status = past.account.run, past.account.status
     if status not in WAITING:
-        raise InputError(f"{run} is {status}, so it does not wait for a signature.")
+        raise WrongState(f"{run} is {status}, so it does not wait for a signature.")
     if past.signed:
-        raise InputError(f"{run} is already signed. To reopen the case, appeal it.")
+        raise WrongState(f"{run} is already signed. To reopen the case, appeal it.")
     if later := past.standing_appeal:
-        raise InputError(f"{run} has been appealed. See {later.id}.")
+        raise WrongState(f"{run} has been appealed. See {later.id}.")
 
 
 def record_beside(

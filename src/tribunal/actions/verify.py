@@ -28,7 +28,7 @@ UNATTESTED = (
 NOT_ACCURACY = "A record that verifies shows how a decision was reached, not that it was right."
 
 
-class Substance(Struct):
+class Substance(Struct, rename="camel"):
     """What the scorecard cannot show. `None` means that the record does not settle it."""
 
     grounded: bool | None
@@ -70,11 +70,16 @@ def verify(
     if os.path.exists(path) or not target.removeprefix("run_").isalnum():
         as_page = path.name.lower().endswith(SUFFIXES)
         return verify_bytes(read_bytes(path, limit=MAX_BYTES), head, trust, as_page=as_page)
+    return verify_stored(court, target, head, trust)
+
+
+def verify_stored(court: Court, name: str, head: str | None, trust: Trust) -> Report:
+    """Verify a run as the store holds it, trusting the store's own keys unless told otherwise."""
     from tribunal.actions.bundles import make_bundle, own_trust  # These open the store.
     from tribunal.store.runs import StoredJournal, find_run
     from tribunal.store.statuses import UNFINISHED
 
-    run = find_run(court.database, target)
+    run = find_run(court.database, name)
     if run.status in UNFINISHED:
         lines, _ = StoredJournal(court.database, run.id).read()
         if len(lines) == run.length:
@@ -100,6 +105,15 @@ def verify_bytes(
     return _concluded(report, head)
 
 
+def ledger_in(data: bytes) -> list[bytes]:
+    """Return the events of a ledger, a bundle or a page, unchecked."""
+    try:
+        data = _as_json(bundle_in(data) if is_page(data) else data)
+        return read_bundle(data).lines if data.startswith(b"{") else split(data)
+    except Malformed as error:
+        raise InputError(f"The file holds no ledger: {error}.") from None
+
+
 def _concluded(report: Report, head: str | None) -> Report:
     if all(finding.check != "head" for finding in report.findings):
         report.findings.insert(min(3, len(report.findings)), _head(report.head, head))
@@ -115,16 +129,22 @@ def _concluded(report: Report, head: str | None) -> Report:
 def _published(head: str | None) -> str | None:
     tidied = head and head.strip().lower()
     if tidied is not None and (len(tidied) != 64 or tidied.strip("0123456789abcdef")):
-        raise InputError("--head must be a whole hash: 64 hexadecimal digits.")
+        raise InputError("The head must be a whole hash: 64 hexadecimal digits.")
     return tidied
 
 
+def _as_json(data: bytes) -> bytes:
+    """Undo what an editor may have done to a file's encoding."""
+    if data.startswith((b"[", b"{")) and b"\0" not in data[:2]:
+        return data
+    try:
+        return decode(data, "the file").lstrip().encode()
+    except InputError:
+        raise Malformed("it is not text") from None
+
+
 def _examine(data: bytes, head: str | None, trust: Trust) -> Report:
-    if not data.startswith((b"[", b"{")) or b"\0" in data[:2]:
-        try:
-            data = decode(data, "the file").lstrip().encode()
-        except InputError:
-            raise Malformed("it is not text") from None
+    data = _as_json(data)
     if data.startswith(b"{") and (guarded := _guard_record(data, head, trust)):
         return guarded
     bundle = read_bundle(data) if data.startswith(b"{") else None

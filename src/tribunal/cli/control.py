@@ -107,13 +107,12 @@ def intervene(
     and of an outcome, for the whole run.
     """
     word = HumanIntervention(actor, _ACTS[act], text, target)
-    in_time = control.intervene(open_court(), run_id, word)
+    in_time = control.intervene(open_court(), run_id, word) is not None
     if as_json:
-        print_json({"recorded": True, "in_time": in_time})
+        print_json({"recorded": True, "inTime": in_time})
     elif in_time:
         say("It is on the record. `tribunal show` will say what became of it.")
     else:
-        say("It came too late, and is recorded as not applied.")
-        say("While a hearing is open you can still veto its outcome. Once it has ended, appeal it.")
+        say(control.TOO_LATE)
     if not in_time:
         sys.exit(1)

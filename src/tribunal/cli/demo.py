@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import click
 
-from tribunal.actions.demo import forge
 from tribunal.actions.export import export_ledger
 from tribunal.actions.filing import Matter
+from tribunal.actions.forgery import forge
 from tribunal.actions.hearings import Terms
 from tribunal.actions.packs import open_pack
 from tribunal.actions.verify import verify_bytes
@@ -17,6 +17,7 @@ from tribunal.cli.output import field, say
 from tribunal.cli.telling import tell
 from tribunal.cli.verify import print_findings, print_scorecard
 from tribunal.decide.files.library import BUILT_IN
+from tribunal.ledger.file import split
 from tribunal.panel.choice import PanelChoice
 
 
@@ -47,11 +48,11 @@ def demo() -> None:
     print_scorecard(honest)
 
     _step(f"3. Someone changes the election's result to {case.draft.outcome}.")
-    edited = verify_bytes(forge(ledger, case.draft.outcome, rehashed=False))
+    edited = verify_bytes(forge(split(ledger)).ledger)
     print_findings(edited, only_failed=True)
 
     _step("4. They recompute every hash as well. The chain holds, and the recount does not.")
-    rehashed = verify_bytes(forge(ledger, case.draft.outcome, rehashed=True))
+    rehashed = verify_bytes(forge(split(ledger), rehashed=True).ledger)
     print_findings(rehashed, only_failed=True)
 
     say()

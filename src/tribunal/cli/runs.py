@@ -72,9 +72,9 @@ def show(run_id: str, as_json: bool) -> None:
     if as_json:
         later = {
             "signed": past.signed,
-            "late_words": past.late_words,
+            "lateWords": past.late_words,
             "appeals": [run.id for run in past.appeals],
-            "other_hearings": [run.id for run in past.others],
+            "otherHearings": [run.id for run in past.others],
             "changes": changes,
         }
         print_json(msgspec.to_builtins(past.account) | later)

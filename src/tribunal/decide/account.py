@@ -24,6 +24,7 @@ from tribunal.hearing.budget import Usage, usage_of
 from tribunal.hearing.events import (
     Entry,
     HumanIntervention,
+    InterventionWithdrawn,
     ProviderCall,
     RunCancelled,
     RunPaused,
@@ -35,7 +36,7 @@ from tribunal.hearing.events import (
 RULES_LABEL = "rules panel: deterministic code, not model output"
 
 
-class SpanAccount(Struct):
+class SpanAccount(Struct, rename="camel"):
     """How one span was settled. Until it is, it has no rule."""
 
     slot: str
@@ -57,12 +58,13 @@ class SpanAccount(Struct):
 class Said(Struct):
     """A person's intervention, and what became of it. `applied` is `None` until it is weighed."""
 
+    seq: int
     word: HumanIntervention
     applied: bool | None = None
     detail: str = "It has not been weighed yet."
 
 
-class Account(Struct, kw_only=True):
+class Account(Struct, kw_only=True, rename="camel"):
     """A hearing as it stands."""
 
     run: str
@@ -119,9 +121,13 @@ def account_of(entries: Sequence[Entry]) -> Account:
             case DecisionOpened():
                 account.spans.append(SpanAccount(payload.slot))
             case HumanIntervention():
-                said[event.seq] = Said(payload)
+                said[event.seq] = Said(event.seq, payload)
             case InterventionWeighed() if payload.of in said:
-                said[payload.of] = Said(said[payload.of].word, payload.applied, payload.detail)
+                it = said[payload.of]
+                it.applied, it.detail = payload.applied, payload.detail
+            case InterventionWithdrawn() if payload.of in said:
+                it = said[payload.of]
+                it.applied, it.detail = False, f"{payload.actor} withdrew it before it was heard."
             case RunPaused():
                 account.status, account.paused = "paused", payload
             case RunResumed():

@@ -5,7 +5,14 @@ from typing import Literal
 from tribunal.decide.ballots import Ballot, Critique, Revision, SafetyReview
 from tribunal.decide.case import Case, Stated
 from tribunal.decide.pack import Pack
-from tribunal.hearing.events import Data, Payload, RunFinished, RunStarted, vocabulary
+from tribunal.hearing.events import (
+    Data,
+    InterventionWithdrawn,
+    Payload,
+    RunFinished,
+    RunStarted,
+    vocabulary,
+)
 
 PROPOSAL, CRITIQUE, REVISION, SAFETY_REVIEW = (
     "proposal_received",
@@ -60,6 +67,7 @@ class HearingStarted(RunStarted, frozen=True, kw_only=True):
     flags: Flags = Flags()
     expedited: bool = False
     hold: bool = False
+    max_spans: int | None = None
     appeal: Appeal | None = None
     earlier: tuple[str, ...] = ()
     """The runs that had already been opened on this case."""
@@ -262,6 +270,7 @@ VOCABULARY = vocabulary(
     FeedbackIssued,
     FeedbackViewAssigned,
     InterventionWeighed,
+    InterventionWithdrawn,
     EscalationTriggered,
     Ratification,
     DissentPreserved,

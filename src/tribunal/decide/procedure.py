@@ -44,6 +44,7 @@ class _Hearing:
         self._elected: Candidate | None = None
         self._verdict = ""
         self._spans = 0
+        self._cut_short = False
         self._memory: tuple[Memory, ...] = ()
         self._dissents: tuple[str, ...] = ()
 
@@ -68,7 +69,7 @@ class _Hearing:
     def _fill_slots(self) -> Script[str]:
         """Hear span after span, and return why that ended."""
         slots = [self._pack.slots[0]]
-        while slots:
+        while slots and self._spans != self._chamber.started.max_spans:
             slot = slots.pop(0)
             may_stop = all(later.optional for later in (slot, *slots))
             last = yield from self._span(
@@ -85,6 +86,7 @@ class _Hearing:
                 named = {winner.outcome, self._outcome().effect}
                 slots = [s for s in self._pack.slots[1:] if not s.only_for or named & {*s.only_for}]
                 slots += [COMPLETION] * COMPLETIONS
+        self._cut_short = any(not slot.optional for slot in slots)
         return "max_spans"
 
     def _span(self, stage: Stage) -> Script[Deliberation]:
@@ -147,6 +149,8 @@ class _Hearing:
         """Say why the outcome is not final until a person signs it, if that is so."""
         if outcome.signoff:
             return f"The pack has {outcome.id} signed by: {outcome.signoff}."
+        if self._cut_short:
+            return "The limit on spans ended the verdict before it had said all that it must."
         if objector := self._chamber.gallery.objector:
             return f"{objector} objected after the outcome was elected."
         appeal = self._chamber.started.appeal

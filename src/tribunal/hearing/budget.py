@@ -1,14 +1,14 @@
 """What calls have cost, and limits on what they may."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from tribunal.hearing.events import Entry, ProviderCall
 
 
-@dataclass
-class Usage:
+class Usage(Struct, rename="camel"):
     """The sum of some calls. `cost_usd` covers only those whose price is known."""
 
     calls: int = 0
@@ -53,6 +53,10 @@ class Budget:
         self._started = 0
         self.spent = Usage()
         self._blind = False
+
+    @property
+    def limited(self) -> bool:
+        return (self._calls, self._tokens, self._usd) != (None, None, None)
 
     def exhausted(self) -> str | None:
         """Say why no further call may start, if that is so."""

@@ -141,6 +141,14 @@ class HumanIntervention(Payload, frozen=True):
     channel: Literal["typed", "voice"] = "typed"
 
 
+class InterventionWithdrawn(Payload, frozen=True):
+    """The intervention that is event number `of` is taken back, before the procedure heard it."""
+
+    kind = "intervention_withdrawn"
+    of: Count
+    actor: str
+
+
 class RunPaused(Payload, frozen=True):
     """The run stopped where it can be taken up again."""
 

@@ -12,6 +12,7 @@ from tribunal.hearing.events import (
     BlindCommitment,
     Entry,
     HumanIntervention,
+    InterventionWithdrawn,
     Payload,
     ProposalsRevealed,
     ProviderCall,
@@ -55,7 +56,7 @@ class Machine:
         self.finished: RunFinished | None = None
         self._cancelled: RunCancelled | None = None
         self._held: list[BlindCommitment] = []
-        self._said: list[tuple[int, HumanIntervention]] = []
+        self.unheard: dict[int, HumanIntervention] = {}
         self._script = procedure.script(started, openings)
         self._advance(None)
 
@@ -86,7 +87,10 @@ class Machine:
         elif isinstance(payload, ProviderCall) and round and not self.paused:
             round.take_call(payload)
         elif isinstance(payload, HumanIntervention):
-            self._said.append((seq, payload))
+            self.unheard[seq] = payload
+        elif isinstance(payload, InterventionWithdrawn):
+            if not self.unheard.pop(payload.of, None):
+                raise Refused("that intervention has already been heard, or was never made")
         elif isinstance(payload, RunPaused) and not self.paused:
             self.paused = payload
         elif isinstance(payload, RunResumed):
@@ -152,7 +156,7 @@ class Machine:
             elif isinstance(step, Span):
                 self.span = step.index
             elif isinstance(step, Listen):
-                result, self._said = self._said, []
+                result, self.unheard = list(self.unheard.items()), {}
             elif isinstance(step, Hold | Receive):
                 self.waiting = step
             elif isinstance(step, Reveal) and self._held:

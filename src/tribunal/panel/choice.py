@@ -21,6 +21,8 @@ class PanelChoice(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
     timeout: float | None = None
     """Seconds for one call."""
     max_output_tokens: int | None = None
+    lineup: tuple[str, ...] = ()
+    """Each is `PROVIDER/MODEL`. They take the seats in turn, in place of the panel's own."""
 
     def __post_init__(self) -> None:
         if self.base_url is not None:

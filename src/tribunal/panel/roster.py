@@ -129,6 +129,8 @@ class Roster:
             if name not in self.providers:
                 raise InputError(f"The {name} panel names its own models. Drop --model.")
             return {}, self._listed(name, choice.model, "--model")
+        if choice.lineup:
+            return {}, [self._nominee(text, "the assignment") for text in choice.lineup]
         if name in self._panels:
             lineup, place = self._panels[name], settings.place("panels", name)
             seats = lineup.seats.items()

@@ -1,6 +1,6 @@
 """LaTeX source. Nothing is run: a command is read only as far as it decides what is seen."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
@@ -10,13 +10,13 @@ from tribunal.review.manuscript.latex.document import Document
 from tribunal.review.manuscript.latex.sources import Folder
 
 
-def read_latex(text: str, path: Path) -> Draft:
-    draft = Draft(path.name)
-    folder = Folder(path.parent, draft)
+def read_latex(text: str, name: str, root: Path | None) -> Draft:
+    draft = Draft(name)
+    folder = Folder(root, draft)
     document = Document(draft, folder)
     document.read(text)
     if not draft.references and (document.databases or draft.citations):
-        compiled = path.with_suffix(".bbl").name
+        compiled = f"{PurePath(name).stem}.bbl"
         complete = document.databases and all(folder.has(n, ".bib") for n in document.databases)
         if not complete and folder.has(compiled, ""):
             document.read_bibliography(compiled)

@@ -1,0 +1,165 @@
+"""Who is calling. A surface vouches for a `Caller`, which comes from a credential alone."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+from tribunal.actions.court import Court
+from tribunal.actions.paper_access import Grant, Identity, holder_of, system_user, token_digest
+from tribunal.errors import InputError, Unauthorized
+from tribunal.ledger.quotes import folded
+from tribunal.store import tokens
+from tribunal.store.tokens import Token
+
+Role = Literal["operator", "reviewer", "auditor", "agent"]
+Standing = Role | Literal["link", "participant", "nobody"]
+"""A link opens one record, and a participant has one part in one paper."""
+
+ROLES: tuple[Role, ...] = get_args(Role)
+OPERATOR_VARIABLE, TOKEN_VARIABLE = "TRIBUNAL_OPERATOR_TOKEN", "TRIBUNAL_TOKEN"
+MIN_OPERATOR_TOKEN = 32
+HOUR_MS = 3_600_000
+SESSION_HOURS = 8
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    role: Standing
+    title: str = ""
+    """The capacity in which they sign."""
+    person: bool = False
+    """Whether the surface takes this for a person, and no program."""
+    run: str | None = None
+    grant: Grant | None = None
+    digest: str | None = None
+    """Of the credential, so that a long request can ask whether it still holds."""
+
+    @property
+    def owner(self) -> str:
+        """What this caller's runs are filed under."""
+        return folded(self.name)
+
+    @property
+    def sees_only(self) -> str | None:
+        """The owner whose runs alone this caller may see, unless they may see everyone's."""
+        return None if self.role in ("operator", "reviewer", "auditor") else self.owner
+
+    def identity(self, *, reading: bool = False) -> Identity:
+        """Return who this caller is to the lab."""
+        reader = reading and self.sees_only is None
+        return Identity(self.name, self.person, self.role == "operator", self.grant, reader)
+
+
+NOBODY = Caller("", "nobody")
+
+
+class Issued(NamedTuple):
+    secret: str
+    """Shown once. Only its digest is stored."""
+    token: Token
+
+
+def identify(court: Court, secret: str) -> Caller:
+    """Return the holder of a token, a link or a paper's credential, or raise `Unauthorized`."""
+    return identify_digest(court, token_digest(secret))
+
+
+def identify_digest(court: Court, digest: str) -> Caller:
+    operator = operator_token(court)
+    if operator and hmac.compare_digest(digest, token_digest(operator)):
+        return Caller("operator", "operator", person=True, digest=digest)
+    if token := tokens.find_token(court.database, digest):
+        if fault := lapse_of(token, court.world.now_ms()):
+            what = "link" if token.run else "token"
+            raise Unauthorized(f"That {what} has {fault}. Ask an operator for a new one.")
+        role: Standing = next((it for it in ROLES if it == token.role), "link")
+        person = role in ("operator", "reviewer")
+        return Caller(token.name, role, token.title, person, token.run, digest=digest)
+    if holder := holder_of(court, digest):
+        return Caller(holder.name, "participant", grant=holder.grant, digest=digest)
+    raise Unauthorized("That credential is not known here. `tribunal token create` issues one.")
+
+
+def local_caller(court: Court, role: Role = "operator", *, person: bool = False) -> Caller:
+    """Return the holder of `TRIBUNAL_TOKEN`, or else this system's user, who holds the store."""
+    if secret := court.settings.variable(TOKEN_VARIABLE):
+        return identify(court, secret)
+    return Caller(system_user(), role, person=person)
+
+
+def operator_token(court: Court) -> str | None:
+    token = court.settings.variable(OPERATOR_VARIABLE)
+    if token and not (len(token) >= MIN_OPERATOR_TOKEN and token.isascii() and token.isprintable()):
+        raise InputError(
+            f"{OPERATOR_VARIABLE} must be at least {MIN_OPERATOR_TOKEN} characters of ASCII. "
+            "`openssl rand -hex 32` makes one."
+        )
+    return token
+
+
+def lapse_of(token: Token, now_ms: int) -> str | None:
+    """Say why a token no longer works, if it does not."""
+    if token.revoked_ms is not None:
+        return "been revoked"
+    return "expired" if token.expires_ms is not None and token.expires_ms <= now_ms else None
+
+
+def issue(
+    court: Court,
+    by: str,
+    name: str,
+    role: Role | Literal["link"],
+    *,
+    title: str = "",
+    hours: int | None = None,
+    run: str | None = None,
+) -> Issued:
+    """Make a credential. Tokens of one name have one holder, so one can replace another."""
+    name, now = Identity(name.strip()).name, court.world.now_ms()
+    if not title.isprintable():
+        raise InputError("A title is one line of text.")
+    expires = None if hours is None else now + hours * HOUR_MS
+    id = f"key_{court.world.random_hex(6)}"
+    token = Token(id, name, role, title.strip(), run, by, now, expires)
+    secret = f"{'link' if run else 'tribunal'}_{secrets.token_urlsafe(32)}"
+    tokens.keep_token(court.database, token_digest(secret), token)
+    return Issued(secret, token)
+
+
+def has_operator(court: Court) -> bool:
+    now = court.world.now_ms()
+    stored = (it for it in tokens.list_tokens(court.database) if it.role == "operator")
+    return bool(operator_token(court)) or any(not lapse_of(it, now) for it in stored)
+
+
+def first_token(court: Court) -> str | None:
+    """Issue an operator's token, unless some operator has a way in."""
+    return (
+        None if has_operator(court) else issue(court, system_user(), "operator", "operator").secret
+    )
+
+
+def sign_in_path(secret: str) -> str:
+    return f"/signin?token={secret}"
+
+
+def open_session(court: Court, caller: Caller) -> str:
+    """Return the secret of a browser's session. It ends with the credential that opened it."""
+    assert caller.digest
+    secret, now = secrets.token_urlsafe(32), court.world.now_ms()
+    until = now + SESSION_HOURS * HOUR_MS
+    tokens.keep_session(court.database, token_digest(secret), caller.digest, now, until)
+    return secret
+
+
+def identify_session(court: Court, secret: str) -> Caller:
+    digest = tokens.find_session(court.database, token_digest(secret), court.world.now_ms())
+    if digest is None:
+        raise Unauthorized("Your session has ended. Sign in again.")
+    return identify_digest(court, digest)
+
+
+def close_session(court: Court, secret: str) -> None:
+    tokens.drop_session(court.database, token_digest(secret))

@@ -1,0 +1,120 @@
+"""What an action is made of."""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from tribunal.actions.access import ROLES, Caller, Standing
+from tribunal.actions.court import Court
+from tribunal.errors import Forbidden, Unauthorized
+
+Roles = frozenset[Standing]
+
+OPERATORS: Roles = frozenset({"operator"})
+PEOPLE: Roles = OPERATORS | {"reviewer"}
+"""Those whose word counts as a person's."""
+FILERS: Roles = PEOPLE | {"agent"}
+OVERSEERS: Roles = PEOPLE | {"auditor"}
+MEMBERS: Roles = frozenset(ROLES)
+READERS: Roles = MEMBERS | {"link"}
+HOLDERS: Roles = READERS | {"participant"}
+ANYONE: Roles = HOLDERS | {"nobody"}
+
+MAX_BODY = 2 * 2**20
+MAX_UPLOAD_BODY = 48 * 2**20
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Words = Annotated[str, Meta(min_length=1, max_length=5000)]
+PageSize = Annotated[int, Meta(ge=1, le=200)]
+Offset = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
+
+class Request(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    """No fields."""
+
+
+class Reply(msgspec.Struct, frozen=True, rename="camel"):
+    """Something that an action returns."""
+
+
+class Upload(Request, frozen=True):
+    """A file's content. Its name says only what kind of file it is."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^/\\]*$")]
+    content: bytes
+
+
+class Download(Reply, frozen=True):
+    """A file. HTTP sends it as itself, and the other surfaces as this object."""
+
+    name: str
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    description: str
+    """Its first line is a summary."""
+    method: str
+    path: str
+    roles: Roles
+    request: type[Request]
+    result: Any
+    changes: bool
+    """Whether it can alter the store, spend money or send something."""
+    max_body: int
+    slow: bool
+    """Whether it may take seconds, as by waiting on a network or reading the whole store."""
+    handler: Callable[[Court, Caller, Any], Any]
+
+    def allows(self, caller: Caller) -> bool:
+        return caller.role in self.roles
+
+    def permit(self, caller: Caller) -> None:
+        if self.allows(caller):
+            return
+        if caller.role == "nobody":
+            raise Unauthorized("This needs a credential. Send it as `Authorization: Bearer TOKEN`.")
+        needed = " or ".join(role for role in ROLES if role in self.roles) or "participant"
+        raise Forbidden(f"The role {caller.role} may not use {self.name}. It is for: {needed}.")
+
+    def run(self, court: Court, caller: Caller, request: Request) -> object:
+        result = self.handler(court, caller, request)
+        return asyncio.run(result) if inspect.iscoroutine(result) else result
+
+
+def action(
+    route: str,
+    roles: Roles,
+    *,
+    changes: bool | None = None,
+    upload: bool = False,
+    slow: bool = False,
+) -> Callable[[Callable[[Court, Caller, Any], Any]], Action]:
+    """Declare `function(court, caller, request)` an action. By default, a POST `changes`."""
+
+    def declare(function: Callable[[Court, Caller, Any], Any]) -> Action:
+        method, path = route.split()
+        types = get_type_hints(function)
+        return Action(
+            name=function.__name__,
+            description=inspect.getdoc(function) or "",
+            method=method,
+            path=path,
+            roles=roles,
+            request=types["request"],
+            result=types["return"],
+            changes=method != "GET" if changes is None else changes,
+            max_body=MAX_UPLOAD_BODY if upload else MAX_BODY,
+            slow=slow or upload or inspect.iscoroutinefunction(function),
+            handler=function,
+        )
+
+    return declare

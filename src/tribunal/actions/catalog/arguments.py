@@ -1,0 +1,81 @@
+"""Reading a request, the same way whichever surface it came by."""
+
+import json
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from tribunal.actions.catalog.action import Action, Request
+from tribunal.actions.catalog.faults import Fault
+from tribunal.errors import InputError
+from tribunal.intake.names import listed, shown, suggest
+
+Arguments = bytes | Mapping[str, object]
+"""A JSON object, as text or as values, with the names that the HTTP API uses."""
+
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
+
+def read_request(action: Action, arguments: Arguments, *, lax: bool = False) -> Request:
+    """Return the request, or raise an `InputError` that names the field at fault."""
+    known = {field.encode_name: field for field in msgspec.structs.fields(action.request)}
+    given = fields_of(arguments)
+    check_size(sum(map(len, given.values())), action.max_body)
+    for name, value in given.items():
+        if name not in known:
+            hint = suggest(name, known) or f" Its fields are: {listed(known) or 'none'}."
+            raise InputError(f"{shown(name)} is not a field of this request.{hint}")
+        if known[name].type is not msgspec.Raw:  # A ledger is the verifier's to judge.
+            _check_plain(name, bytes(value))
+    try:
+        request: Request = _decoder(action.request, lax).decode(_ENCODER.encode(given))
+    except (msgspec.DecodeError, UnicodeError, ArithmeticError) as error:
+        problem, _, place = str(error).partition(" - at `$")
+        raise InputError(f"{place.strip('.`') or 'The request'}: {problem}.") from None
+    return request
+
+
+def check_size(size: int, most: int) -> None:
+    if size > most:
+        raise Fault("too_large", f"The request is larger than its limit of {most // 2**10:,} KiB.")
+
+
+def fields_of(arguments: Arguments) -> dict[str, msgspec.Raw]:
+    """Split a request into its fields, each still as it was written."""
+    try:
+        data = arguments if isinstance(arguments, bytes) else _ENCODER.encode(arguments)
+        return msgspec.json.decode(
+            data.removeprefix(b"\xef\xbb\xbf").strip() or b"{}", type=dict[str, msgspec.Raw]
+        )
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"The request must be one JSON object, in UTF-8: {error}.") from None
+    except RecursionError:
+        raise InputError("The request is nested too deeply to read.") from None
+
+
+def _check_plain(name: str, value: bytes) -> None:
+    """Refuse what JSON allows and a record cannot hold, or would hold only one half of."""
+
+    def once_each(pairs: list[tuple[str, Any]]) -> None:
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise InputError(f"{name}: {shown(key)} is given twice. Keep one.")
+            seen.add(key)
+
+    if b"\\u0000" in value and _NUL.search(value):
+        raise InputError(f"{name}: text may not hold the character U+0000.")
+    try:
+        json.loads(value, object_pairs_hook=once_each)
+    except (ValueError, RecursionError):
+        raise InputError(f"{name}: it is not text, or is too long or too deep to read.") from None
+
+
+@cache
+def _decoder(shape: type[Request], lax: bool) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape, strict=not lax, float_hook=Decimal)

@@ -1,0 +1,227 @@
+"""Filing a case or an appeal for a worker to hear, and pausing or ending its hearing."""
+
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from tribunal.actions import control
+from tribunal.actions.access import Caller
+from tribunal.actions.appeals import lodge_appeal
+from tribunal.actions.bench import open_bench
+from tribunal.actions.catalog.action import FILERS, Name, Reply, Request, Upload, Words, action
+from tribunal.actions.catalog.lookup import AboutRun, installed_pack, visible_run
+from tribunal.actions.catalog.once import Key, Once
+from tribunal.actions.catalog.runs import Cancellation, cancellation_of
+from tribunal.actions.catalog.seating import Assigned, Spending, limits_of, panel_of, reseated
+from tribunal.actions.court import Court
+from tribunal.actions.filing import Matter
+from tribunal.actions.hearings import Terms, open_hearing
+from tribunal.actions.queued import queue_on_save
+from tribunal.actions.records import find_hearing, open_sitting
+from tribunal.decide.events import Appeal, Flags
+from tribunal.decide.files.case_file import read_case
+from tribunal.errors import Forbidden, InputError, WrongState
+from tribunal.hearing.events import Bond, RunResumed
+from tribunal.hearing.steps import Refused
+from tribunal.intake.documents import document_text
+from tribunal.intake.tree import tree_of
+from tribunal.panel.choice import PanelChoice
+from tribunal.store.commit import Conflict
+
+MAX_SEED = 2**32 - 1
+MAX_SPANS = 64
+
+
+class _Part(Request, frozen=True, omit_defaults=True):
+    """Part of a case, which is read just as a case file is."""
+
+
+class Document(_Part, frozen=True):
+    text: str
+    id: str | None = None
+    title: str | None = None
+    confidential: bool = False
+
+
+class DraftDecision(_Part, frozen=True):
+    """The decision under review."""
+
+    outcome: str
+    text: str | None = None
+
+
+class CaseBody(_Part, frozen=True):
+    """A case, with the keys of a case file. `read_document` gives the text of a PDF."""
+
+    pack: Name | None = None
+    id: str | int | None = None
+    facts: dict[str, Any] | None = None
+    draft: DraftDecision | None = None
+    documents: list[Document] | None = None
+    notice: dict[str, str] | None = None
+
+
+class _Hear(Request, frozen=True, kw_only=True):
+    mode: Annotated[Name, Meta(description="The name of a panel.")] | None = None
+    hold: Annotated[bool, Meta(description="Pause before each election.")] = False
+    budget: Spending | None = None
+    idempotency_key: Key | None = None
+
+
+class FileCase(_Hear, frozen=True, kw_only=True):
+    """With neither `case` nor `example`, the pack's first example is heard."""
+
+    pack_id: Name | None = None
+    case: CaseBody | None = None
+    example: Name | None = None
+    expedited: bool = False
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
+    max_spans: Annotated[int, Meta(ge=1, le=MAX_SPANS)] | None = None
+    flags: Flags = Flags()
+    client_view: Literal["answer_only", "answer_plus_summary"] | None = None
+    providers: Annotated[list[Name], Meta(min_length=1, max_length=6)] | None = None
+    assignment: Annotated[dict[str, Assigned], Meta(min_length=1)] | None = None
+
+
+class FileAppeal(_Hear, frozen=True, kw_only=True):
+    run_id: Name
+    statement: Annotated[str, Meta(min_length=1)]
+    documents: tuple[Document, ...] = ()
+    facts: dict[str, Any] = msgspec.field(default_factory=dict)
+
+
+class Filed(Reply, frozen=True):
+    run_id: str
+
+
+class ReadDocument(Request, frozen=True):
+    file: Upload
+
+
+class DocumentText(Reply, frozen=True):
+    title: str
+    text: str
+
+
+class Resume(AboutRun, frozen=True):
+    budget: Spending | None = None
+
+
+class Cancel(AboutRun, frozen=True):
+    reason: Words = "No reason was given."
+    actor: Annotated[str, Meta(description="Ignored: the name is the credential's.")] = ""
+
+
+class Cancelling(Reply, frozen=True):
+    accepted: bool
+    status: Literal["cancelling", "cancelled"]
+    cancellation: Cancellation | None
+
+    @property
+    def http_status(self) -> int:
+        return 202 if self.status == "cancelling" else 200
+
+
+@action("POST /api/run", FILERS)
+async def file_case(court: Court, caller: Caller, request: FileCase) -> Filed:
+    """File a case, and return its run's id at once. `get_hearing` tells how it comes out."""
+    once = Once(court, caller, request.idempotency_key, request)
+    if run_id := once.filed():
+        return Filed(run_id)
+    choice, reseats = panel_of(court, request.mode), request.providers or request.assignment
+    if caller.role != "operator" and (reseats or request.flags != Flags()):
+        raise Forbidden("Only an operator may switch a safeguard off, or assign the seats.")
+    choice = reseated(choice, request.providers, request.assignment) if reseats else choice
+    terms = Terms(
+        expedited=request.expedited,
+        hold=request.hold,
+        seed=None if request.seed is None else str(request.seed),
+        flags=request.flags,
+        max_spans=request.max_spans,
+    )
+    return await _file(court, caller, once, request, choice, _matter(court, request), terms)
+
+
+@action("POST /api/runs/{runId}/appeal", FILERS)
+async def appeal(court: Court, caller: Caller, request: FileAppeal) -> Filed:
+    """Hear a decided case again, with a statement, new documents and corrected facts."""
+    run = visible_run(court, caller, request.run_id)
+    once = Once(court, caller, request.idempotency_key, request)
+    if run_id := once.filed():
+        return Filed(run_id)
+    documents = msgspec.to_builtins(request.documents)
+    lodged = lodge_appeal(court, run.id, request.statement, documents, request.facts, folder=None)
+    choice = panel_of(court, request.mode) if request.mode else lodged.panel
+    terms = Terms(hold=request.hold)
+    return await _file(court, caller, once, request, choice, lodged.matter, terms, lodged.appeal)
+
+
+@action("POST /api/documents", FILERS, changes=False, upload=True)
+def read_document(court: Court, caller: Caller, request: ReadDocument) -> DocumentText:
+    """Return the text of a PDF, Markdown or text file, to go in a case. Nothing is stored."""
+    return DocumentText(request.file.name, document_text(request.file.content, request.file.name))
+
+
+@action("POST /api/runs/{runId}/resume", FILERS)
+def resume_run(court: Court, caller: Caller, request: Resume) -> Filed:
+    """Let a hearing that is paused or held go on. No recorded call is made again."""
+    run = find_hearing(court, visible_run(court, caller, request.run_id).id)
+    sitting = open_sitting(court, run)
+    queue_on_save(sitting.journal, "hearing", limits_of(request.budget))
+    try:
+        sitting.submit(RunResumed())
+    except Refused:
+        raise WrongState(f"{run.id} has already ended as {sitting.status}.") from None
+    return Filed(run.id)
+
+
+@action("POST /api/runs/{runId}/cancel", FILERS)
+def cancel_run(court: Court, caller: Caller, request: Cancel) -> Cancelling:
+    """End a run without a verdict. Its ledger is sealed with who ended it, and why."""
+    run = visible_run(court, caller, request.run_id)
+    repeated = run.status == "cancelled"
+    if not repeated:
+        control.cancel(court, run.id, caller.name, request.reason)
+    cancellation = cancellation_of(open_sitting(court, run).entries)
+    return Cancelling(True, "cancelled" if repeated else "cancelling", cancellation)
+
+
+def _matter(court: Court, request: FileCase) -> Matter:
+    name = request.pack_id or (request.case and request.case.pack)
+    if not name:
+        raise InputError("Name the pack in packId. `list_packs` lists them.")
+    found = installed_pack(court, name, InputError)
+    if request.case and request.example:
+        raise InputError("Give a case or an example, not both.")
+    if request.case:
+        tree = tree_of(msgspec.to_builtins(request.case, builtin_types=[Decimal]), "case")
+        return Matter(found.pack, read_case(tree, found.pack, None))
+    if not request.example and not found.examples:
+        raise InputError(f"{name} has no examples. Give a case.")
+    example = found.example(request.example) if request.example else found.examples[0]
+    return Matter(found.pack, example.case)
+
+
+async def _file(
+    court: Court,
+    caller: Caller,
+    once: Once,
+    request: _Hear,
+    choice: PanelChoice,
+    matter: Matter,
+    terms: Terms,
+    appealed: tuple[Bond, Appeal] | None = None,
+) -> Filed:
+    async with open_bench(court, choice) as bench:
+        sitting, journal = open_hearing(
+            court, bench, matter, terms, appealed, run_id=once.run_id(), owner=caller.owner
+        )
+    queue_on_save(journal, "hearing", limits_of(request.budget))
+    try:
+        sitting.save()
+    except Conflict:  # The same request came twice at once, or two appeals did.
+        if not once.filed():
+            raise WrongState("Someone else has just appealed that hearing.") from None
+    return Filed(journal.run_id)

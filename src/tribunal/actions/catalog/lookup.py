@@ -1,0 +1,55 @@
+"""Finding what a request names, among the things that its caller may see."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.action import Name, Request
+from tribunal.actions.court import Court
+from tribunal.decide.files.library import PackFile, pack_paths
+from tribunal.errors import InputError, NotFound
+from tribunal.intake.names import listed, shown, suggest
+from tribunal.store.runs import NoSuchRun, Run, find_run
+from tribunal.store.statuses import ERASED
+
+
+class AboutRun(Request, frozen=True):
+    run_id: Name
+
+
+def visible_run(court: Court, caller: Caller, name: str) -> Run:
+    """Return a run. One that the caller may not see is answered for as one that does not exist."""
+    try:
+        run = find_run(court.database, name, even_erased=True)
+    except NoSuchRun:
+        run = None
+    if run is None or not _may_see(caller, run):
+        raise NoSuchRun(f"{shown(name)} is not the id of a run that you may see.")
+    return find_run(court.database, run.id) if run.status == ERASED else run
+
+
+def _may_see(caller: Caller, run: Run) -> bool:
+    return run.id == caller.run if caller.role == "link" else caller.sees_only in (None, run.owner)
+
+
+def pack_files(court: Court) -> dict[str, Path]:
+    """Return the installed and built-in packs by id. An installed one hides a built-in one."""
+    found: dict[str, Path] = {}
+    for path in pack_paths(court.settings.home):
+        found.setdefault(path.stem, path)
+    return found
+
+
+def installed_pack(court: Court, id: str, missing: type[InputError] = NotFound) -> PackFile:
+    """Return a pack by its id, and never by a path."""
+    known = pack_files(court)
+    if id not in known:
+        hint = suggest(id, known) or f" The packs are {listed(known)}."
+        raise missing(f"There is no pack {shown(id)}.{hint}")
+    stat = known[id].stat()
+    return _read(known[id], stat.st_mtime_ns, stat.st_size)
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, modified: int, size: int) -> PackFile:
+    return PackFile(path)

@@ -1,0 +1,53 @@
+"""Filing a case once, however often its request is sent."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.action import Request
+from tribunal.actions.court import Court
+from tribunal.errors import WrongState
+from tribunal.ledger.canonical import digest
+from tribunal.store.filing_keys import Reserved, find_key, reserve_key
+from tribunal.store.runs import runs_named
+
+Key = Annotated[
+    str,
+    Meta(
+        min_length=1,
+        max_length=255,
+        description="Send the same key with the same request, and nothing is filed twice.",
+    ),
+]
+
+
+class Once:
+    """One request's claim on the id of a run."""
+
+    def __init__(self, court: Court, caller: Caller, key: str | None, request: Request) -> None:
+        self._court = court
+        self._key = key and digest(msgspec.json.encode([caller.owner, key]))
+        # The key is not stored, so it salts the digest of a request that holds a person's facts.
+        self._request = digest(msgspec.json.encode(request, order="sorted"))
+
+    def filed(self) -> str | None:
+        """Return the run that an earlier sending of this request opened, if one did."""
+        bound = find_key(self._court.database, self._key) if self._key else None
+        if bound and runs_named(self._court.database, [self._checked(bound)]):
+            return bound.run_id
+        return None
+
+    def run_id(self) -> str:
+        """Return the id to open the run under. Ask only once the request is known to be sound."""
+        world = self._court.world
+        wanted = Reserved(self._request, world.new_run_id())
+        if not self._key:
+            return wanted.run_id
+        return self._checked(reserve_key(self._court.database, self._key, wanted, world.now_ms()))
+
+    def _checked(self, bound: Reserved) -> str:
+        if bound.request != self._request:
+            raise WrongState("That idempotency key came with another request. Use a new key.")
+        return bound.run_id

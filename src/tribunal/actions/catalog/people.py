@@ -1,0 +1,190 @@
+"""What only a person may do: speak in a hearing, and sign its outcome."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from tribunal.actions import control, people
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.action import (
+    MEMBERS,
+    OVERSEERS,
+    PEOPLE,
+    Name,
+    PageSize,
+    Reply,
+    Request,
+    Words,
+    action,
+)
+from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.runs import (
+    Progress,
+    RunPage,
+    RunSummary,
+    intervention_id,
+    page_of,
+    progress_of,
+    summary_of,
+)
+from tribunal.actions.court import Court
+from tribunal.actions.records import find_hearing, open_sitting
+from tribunal.decide.account import Said, account_of
+from tribunal.errors import Forbidden, NotFound, WrongState
+from tribunal.hearing.events import HumanIntervention, InterventionWithdrawn
+from tribunal.hearing.sitting import Sitting
+from tribunal.hearing.steps import Refused
+from tribunal.intake.names import shown
+from tribunal.review.paper import same
+
+Act = Literal["objection", "question", "affirm", "veto"]
+Channel = Literal["typed", "voice"]
+
+
+class Intervene(AboutRun, frozen=True):
+    kind: Act
+    text: Words
+    channel: Channel = "typed"
+    target_key: (
+        Annotated[str, Meta(max_length=2000, description="An outcome, or a candidate's key.")]
+        | None
+    ) = None
+    span_index: Annotated[int, Meta(ge=-1, description="Refused if that span is over.")] = -1
+    actor: Annotated[str, Meta(description="Ignored: the name is the credential's.")] = ""
+
+
+class Queued(Reply, frozen=True):
+    queued: bool
+    intervention_id: str
+    will_apply_at_span: int
+
+
+class Intervention(Reply, frozen=True):
+    intervention_id: str
+    actor: str
+    kind: Act
+    channel: Channel
+    text: str
+    target_key: str | None
+    span_index: int
+    applied: bool | None
+    detail: str
+
+
+class Interventions(Reply, frozen=True):
+    status: Progress
+    current_span: int
+    last_intervention_pull_span: int
+    pending: list[Intervention]
+    """Not yet heard, so they can still be withdrawn."""
+    processing: list[Intervention]
+    weighed: list[Intervention]
+
+
+class Withdraw(AboutRun, frozen=True):
+    intervention_id: Name
+
+
+class Withdrawn(Reply, frozen=True):
+    cancelled: bool
+    intervention_id: str
+    status: Literal["not_applied"]
+
+
+class Docket(Request, frozen=True):
+    pack_id: Name | None = None
+    after: Name | None = None
+    limit: PageSize = 50
+
+
+class Sign(AboutRun, frozen=True):
+    outcome: Name
+    reason: Words
+    grounds: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+
+
+@action("POST /api/runs/{runId}/intervene", PEOPLE)
+def intervene(court: Court, caller: Caller, request: Intervene) -> Queued:
+    """Object, ask, affirm or veto in a hearing that is running or held. It is public record."""
+    before = _sitting(court, caller, request)
+    span, run_id = _span(before), before.journal.run_id
+    if 0 <= request.span_index < span and not before.machine.finished:
+        raise WrongState(f"Span {request.span_index} is over. The hearing is at span {span}.")
+    word = HumanIntervention(
+        caller.name, request.kind, request.text, request.target_key or None, request.channel
+    )
+    seq = control.intervene(court, run_id, word)
+    if seq is None:
+        raise WrongState(control.TOO_LATE)
+    return Queued(True, intervention_id(seq), span)
+
+
+@action("GET /api/runs/{runId}/interventions", MEMBERS)
+def list_interventions(court: Court, caller: Caller, request: AboutRun) -> Interventions:
+    """List what people have said in a hearing, and what became of it."""
+    sitting = _sitting(court, caller, request)
+    entries, unheard = sitting.entries, sitting.machine.unheard
+    said = account_of(entries).interventions
+
+    def shown(it: Said) -> Intervention:
+        word, span = it.word, entries[it.seq].event.span_index or 0
+        return Intervention(
+            *(intervention_id(it.seq), word.actor, word.act, word.channel, word.text, word.target),
+            *(span, it.applied, it.detail),
+        )
+
+    counted = [e.span_index or 0 for e, _ in entries if e.kind == "ratification"]
+    return Interventions(
+        progress_of(sitting.status),
+        _span(sitting),
+        max(counted, default=-1),
+        [shown(it) for it in said if it.seq in unheard],
+        [shown(it) for it in said if it.seq not in unheard and it.applied is None],
+        [shown(it) for it in said if it.applied is not None],
+    )
+
+
+@action("POST /api/runs/{runId}/interventions/{interventionId}/cancel", PEOPLE)
+def withdraw_intervention(court: Court, caller: Caller, request: Withdraw) -> Withdrawn:
+    """Take back your own intervention before it is heard. Both stay on the record."""
+    sitting, id = _sitting(court, caller, request), request.intervention_id
+    said = {intervention_id(it.seq): it for it in account_of(sitting.entries).interventions}
+    if id not in said:
+        raise NotFound(f"This hearing has no intervention {shown(id)}.")
+    if not same(said[id].word.actor, caller.name):
+        raise Forbidden(f"Only {said[id].word.actor} may withdraw that.")
+    try:
+        sitting.submit(InterventionWithdrawn(said[id].seq, caller.name))
+    except Refused:
+        raise WrongState(f"{id} has already been heard or withdrawn.") from None
+    return Withdrawn(True, id, "not_applied")
+
+
+@action("GET /api/docket", OVERSEERS)
+def list_docket(court: Court, caller: Caller, request: Docket) -> RunPage:
+    """List the hearings that wait for a person: those held in session, then the rest by age."""
+    limit = request.limit
+    return page_of(people.docket(court, request.pack_id, request.after, limit + 1), limit)
+
+
+@action("POST /api/runs/{runId}/sign", PEOPLE)
+def sign_off(court: Court, caller: Caller, request: Sign) -> RunSummary:
+    """Record your decision on a case that waits for one. It need not be the panel's."""
+    signed = people.sign(
+        court,
+        visible_run(court, caller, request.run_id).id,
+        actor=caller.name,
+        role=caller.title or caller.role,
+        outcome=request.outcome,
+        reason=request.reason,
+        grounds=request.grounds,
+    )
+    return summary_of(signed)
+
+
+def _sitting(court: Court, caller: Caller, request: AboutRun) -> Sitting:
+    return open_sitting(court, find_hearing(court, visible_run(court, caller, request.run_id).id))
+
+
+def _span(sitting: Sitting) -> int:
+    return sitting.machine.span or 0

@@ -1,0 +1,63 @@
+"""Sending an accepted paper to the P2PCLAW network, once a person has approved the text."""
+
+from dataclasses import replace
+
+from tribunal.actions import paper_publish
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.action import FILERS, PEOPLE, Name, Request, action
+from tribunal.actions.catalog.papers import AboutPaper
+from tribunal.actions.court import Court
+from tribunal.actions.paper_access import Identity
+from tribunal.actions.paper_publish import Publishing
+
+
+class Preview(AboutPaper, frozen=True):
+    author: Name | None = None
+    offline: bool = False
+
+
+class Approve(AboutPaper, frozen=True):
+    fingerprint: Name
+    author: Name | None = None
+    again: bool = False
+
+
+class Answers(Request, frozen=True):
+    """To the exam that the last call returned."""
+
+    session: Name
+    answers: dict[str, str]
+
+
+class Publish(AboutPaper, frozen=True):
+    exam: Answers | None = None
+
+
+@action("GET /api/papers/{paperId}/publication", FILERS)
+async def preview_publish(court: Court, caller: Caller, request: Preview) -> Publishing:
+    """Show exactly what would be sent, and its fingerprint. Nothing is sent."""
+    return await paper_publish.preview_publish(
+        court, _approver(caller), request.paper_id, author=request.author, offline=request.offline
+    )
+
+
+@action("POST /api/papers/{paperId}/approve", PEOPLE)
+def approve_publish(court: Court, caller: Caller, request: Approve) -> Publishing:
+    """Approve the text that has this fingerprint, as a person."""
+    who, paper, fingerprint = _approver(caller), request.paper_id, request.fingerprint
+    return paper_publish.approve_publish(
+        court, who, paper, fingerprint, author=request.author, again=request.again
+    )
+
+
+@action("POST /api/papers/{paperId}/publish", FILERS)
+async def publish_paper(court: Court, caller: Caller, request: Publish) -> Publishing:
+    """Send the approved text, once. The first call returns an exam, and the next brings answers."""
+    answered = (request.exam.session, request.exam.answers) if request.exam else None
+    who = caller.identity()
+    return await paper_publish.publish_paper(court, who, request.paper_id, answered=answered)
+
+
+def _approver(caller: Caller) -> Identity:
+    """A person may read and approve anyone's publish, since an agent cannot approve its own."""
+    return replace(caller.identity(), operator=caller.role in PEOPLE)

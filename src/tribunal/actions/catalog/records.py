@@ -1,0 +1,236 @@
+"""Finding runs, reading them, and writing them out."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from tribunal.actions import export, people
+from tribunal.actions.access import Caller
+from tribunal.actions.appeals import changes_on_appeal
+from tribunal.actions.catalog.action import (
+    MEMBERS,
+    READERS,
+    Download,
+    Name,
+    Offset,
+    PageSize,
+    Reply,
+    Request,
+    action,
+)
+from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.runs import (
+    Cancellation,
+    Progress,
+    RunPage,
+    RunSummary,
+    cancellation_of,
+    page_of,
+    progress_of,
+    summary_of,
+)
+from tribunal.actions.court import Court
+from tribunal.actions.records import open_sitting
+from tribunal.actions.verify import verify_bytes
+from tribunal.decide.account import Account
+from tribunal.decide.signoff import Signed
+from tribunal.errors import Forbidden
+from tribunal.hearing.events import HumanIntervention, Status
+from tribunal.ledger.file import join
+from tribunal.store import runs as stored
+from tribunal.store.runs import Run, StoredJournal
+from tribunal.store.statuses import ERASED, UNFINISHED
+
+Format = Literal["ledger", "bundle", "html", "notice", "dsa"]
+
+_FILES: dict[Format, tuple[str, str]] = {
+    "ledger": ("ledger.json", "application/json"),
+    "bundle": ("bundle.json", "application/json"),
+    "html": ("html", "text/html"),
+    "notice": ("notice.txt", "text/plain"),
+    "dsa": ("dsa.json", "application/json"),
+}
+
+
+class _Filter(Request, frozen=True, kw_only=True):
+    search: Annotated[str, Meta(max_length=200, description="How a case's or run's id starts.")] = (
+        ""
+    )
+    pack_id: Name | None = None
+    case_id: Name | None = None
+    status: Status | None = None
+    outcome: Name | None = None
+    after: Name | None = None
+
+
+class Search(_Filter, frozen=True, kw_only=True):
+    procedure: Literal["decide", "signoff", "late_word", "review", "publish"] | None = None
+    limit: PageSize = 50
+
+
+class ListRuns(_Filter, frozen=True, kw_only=True):
+    limit: Annotated[int, Meta(ge=1, le=50)] = 20
+
+
+class _Listed(Reply, frozen=True):
+    run_id: str
+    pack_id: str
+    mode: str
+    status: Progress
+    events: int
+    recorded: bool
+    label: str
+
+
+class _Recorded(_Listed, frozen=True):
+    artifact_id: str
+    started_at: int
+    finished_at: int
+    head: str
+    verified: bool
+    stopped_by: str | None
+    auditability: str
+
+
+class Runs(Reply, frozen=True):
+    live: list[_Listed]
+    recorded: list[_Recorded]
+    next: str | None
+
+
+class GetRun(AboutRun, frozen=True):
+    start: Annotated[Offset, Meta(description="The number of the first event wanted.")] = 0
+
+
+class Record(Reply, frozen=True):
+    run_id: str
+    status: Progress
+    run: RunSummary
+    events: list[msgspec.Raw]
+    cancellation: Cancellation | None
+
+
+class Hearing(Reply, frozen=True):
+    """A hearing, and all that has been bound to it since."""
+
+    account: Account
+    signed: Signed | None
+    late_words: list[HumanIntervention]
+    appeals: list[RunSummary]
+    other_hearings: list[RunSummary]
+    changes: list[str]
+    """If it is an appeal, what differs from the hearing that it reopened."""
+
+
+class Export(AboutRun, frozen=True):
+    """`fields` fills the blanks of a notice."""
+
+    format: Format = "bundle"
+    openings: Annotated[bool, Meta(description="Add what the ledger withholds.")] = False
+    fields: dict[str, str] = msgspec.field(default_factory=dict)
+
+
+@action("GET /api/search", MEMBERS)
+def search_runs(court: Court, caller: Caller, request: Search) -> RunPage:
+    """List runs, newest first. An agent sees those that it filed."""
+    return page_of(_matching(court, caller, request, request.procedure), request.limit)
+
+
+@action("GET /api/runs", MEMBERS)
+def list_runs(court: Court, caller: Caller, request: ListRuns) -> Runs:
+    """List hearings as upstream does, verifying each that has ended. `search_runs` is faster."""
+    found = _matching(court, caller, request, "decide")
+    shown = [run for run in found[: request.limit] if run.status != ERASED]
+    return Runs(
+        [_listed(run) for run in shown if run.status in UNFINISHED],
+        [_recorded(court, run) for run in shown if run.status not in UNFINISHED],
+        page_of(found, request.limit).next,
+    )
+
+
+@action("GET /api/runs/{runId}", READERS)
+def get_run(court: Court, caller: Caller, request: GetRun) -> Record:
+    """Return a run's events, as far as it has got."""
+    run = visible_run(court, caller, request.run_id)
+    lines = StoredJournal(court.database, run.id).lines_from(request.start)
+    events = [msgspec.Raw(line) for line in lines[: max(run.length - request.start, 0)]]
+    ended = open_sitting(court, run).entries if run.status == "cancelled" else ()
+    return Record(run.id, progress_of(run.status), summary_of(run), events, cancellation_of(ended))
+
+
+@action("GET /api/runs/{runId}/hearing", MEMBERS)
+def get_hearing(court: Court, caller: Caller, request: AboutRun) -> Hearing:
+    """Explain a hearing: its status, outcome and verdict, each election, and any later sign-off.
+
+    Act on the outcome only when the status is `decided`, or when `signed` gives a person's.
+    """
+    past = people.history(court, visible_run(court, caller, request.run_id).id)
+    others = [run for run in past.others if caller.sees_only in (None, run.owner)]
+    return Hearing(
+        past.account,
+        past.signed,
+        past.late_words,
+        [summary_of(run) for run in past.appeals],
+        [summary_of(run) for run in others],
+        changes_on_appeal(court, past.account.run),
+    )
+
+
+@action("GET /api/runs/{runId}/export", READERS)
+def export_run(court: Court, caller: Caller, request: Export) -> Download:
+    """Return a run's record as a file: its ledger, a signed bundle, a page, or a notice."""
+    run = visible_run(court, caller, request.run_id)
+    if request.openings and caller.role != "operator":
+        raise Forbidden("Only an operator may export what a ledger withholds.")
+    if request.format in ("notice", "dsa") and caller.role in ("auditor", "link"):
+        raise Forbidden("A notice holds particulars that the record withholds. Ask an operator.")
+    data = export.export(
+        court, run.id, request.format, openings=request.openings, fields=request.fields
+    )
+    suffix, media_type = _FILES[request.format]
+    return Download(f"{run.id}.{suffix}", media_type, data)
+
+
+def _matching(
+    court: Court, caller: Caller, request: Search | ListRuns, procedure: str | None
+) -> list[Run]:
+    return stored.list_runs(
+        court.database,
+        procedure=procedure,
+        subject=request.pack_id,
+        case_id=request.case_id,
+        owner=caller.sees_only,
+        outcome=request.outcome,
+        statuses=[request.status] if request.status else (),
+        search=request.search.strip(),
+        after=request.after,
+        limit=request.limit + 1,
+    )
+
+
+def _listed(run: Run) -> _Listed:
+    panel = summary_of(run).panel
+    mode = "offline" if panel == "rules" else panel
+    opened = datetime.fromtimestamp(run.opened_ms / 1000, UTC).isoformat(timespec="milliseconds")
+    label = f"{run.subject} · {mode} · {opened.replace('+00:00', 'Z')}"
+    ended = run.status not in UNFINISHED
+    return _Listed(run.id, run.subject, mode, progress_of(run.status), run.length, ended, label)
+
+
+def _recorded(court: Court, run: Run) -> _Recorded:
+    lines = StoredJournal(court.database, run.id).lines_from(0)
+    report = verify_bytes(join(lines), run.head)
+    stopped_by = msgspec.json.decode(lines[-1])["payload"]["stoppedBy"] if report.ok else None
+    score = f"{report.audit.total}/{report.audit.out_of}" if report.audit else ""
+    return _Recorded(
+        **msgspec.structs.asdict(_listed(run)),
+        artifact_id=run.id,
+        started_at=run.opened_ms,
+        finished_at=run.updated_ms,
+        head=run.head,
+        verified=report.ok,
+        stopped_by=stopped_by,
+        auditability=score,
+    )

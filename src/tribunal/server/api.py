@@ -1,0 +1,78 @@
+"""The HTTP API: one route for each action of the catalog."""
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+
+from tribunal.actions.access import NOBODY
+from tribunal.actions.catalog import catalog, perform
+from tribunal.actions.catalog.action import Action
+from tribunal.actions.catalog.arguments import check_size, fields_of
+from tribunal.actions.catalog.faults import Fault
+from tribunal.errors import InputError
+from tribunal.intake.names import shown
+from tribunal.server.gate import declared_size
+from tribunal.server.replies import reply
+from tribunal.server.site import Site, caller_of
+
+KEY_HEADER, KEY_FIELD = "Idempotency-Key", "idempotencyKey"
+
+
+def add_api(app: FastAPI, site: Site) -> None:
+    # A fixed path goes before one with a blank in it, which would match it too.
+    for action in sorted(catalog().values(), key=lambda action: action.path.count("{")):
+        app.add_api_route(action.path, _endpoint(site, action), methods=[action.method])
+
+
+def takes_key(action: Action) -> bool:
+    return KEY_FIELD in action.request.__struct_encode_fields__
+
+
+async def body_of(request: Request, most: int) -> bytes:
+    """Return a JSON body, or refuse it as soon as it shows itself too large."""
+    check_size(declared_size(request), most)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        check_size(len(body), most)
+    kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if kind != "application/json" and (body or kind):
+        raise Fault("not_json", "Send the body as application/json.")
+    return bytes(body)
+
+
+def _endpoint(site: Site, action: Action) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        if action.name == "health":  # It must answer while every thread is busy.
+            return reply(perform(site.court, NOBODY, action.name))
+        caller = caller_of(request)
+        action.permit(caller)  # Before a body is read.
+        if action.method == "GET":
+            given = _query(request)
+        else:
+            given = fields_of(await body_of(request, action.max_body))
+        outside = dict(request.path_params)
+        if key := takes_key(action) and request.headers.get(KEY_HEADER):
+            outside[KEY_FIELD] = key
+        for name in outside.keys() & given.keys():
+            if msgspec.json.encode(given[name]) != msgspec.json.encode(outside[name]):
+                raise InputError(f"{name} is given twice, and the two differ.")
+        lax = action.method == "GET"
+        return reply(await site.perform(caller, action.name, given | outside, lax=lax))
+
+    return endpoint
+
+
+def _query(request: Request) -> dict[str, Any]:
+    """Read a query string, in which `a[b]=c` gives a mapping."""
+    given: dict[str, Any] = {}
+    for name, value in request.query_params.multi_items():
+        inner = re.fullmatch(r"(\w+)\[(.+)\]", name, re.S)
+        into, key = (given.setdefault(inner[1], {}), inner[2]) if inner else (given, name)
+        if not isinstance(into, dict) or key in into:
+            raise InputError(f"{shown(name)} is given twice.")
+        into[key] = value
+    return given

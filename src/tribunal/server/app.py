@@ -1,0 +1,63 @@
+"""The application: every surface, behind one gate."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+
+from tribunal.actions.catalog.faults import Fault, fault_of
+from tribunal.errors import TribunalError
+from tribunal.server import openapi
+from tribunal.server.agents import add_agents
+from tribunal.server.api import add_api
+from tribunal.server.gate import Gate
+from tribunal.server.monitoring import add_monitoring
+from tribunal.server.replies import refusal
+from tribunal.server.sessions import add_sessions
+from tribunal.server.site import Site
+from tribunal.server.stream import add_stream
+from tribunal.server.web import add_pages, refusal_page
+from tribunal.server.webhooks import add_webhooks
+
+_FOR_PROGRAMS = ("/api/", "/mcp", "/a2a", "/.well-known/", "/metrics")
+
+
+def create_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            stack.callback(site.close)
+            for enter in site.lifespans:
+                await stack.enter_async_context(enter())
+            yield
+
+    app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, redirect_slashes=False)
+    app.openapi = cache(openapi.document)  # type: ignore[method-assign]
+    app.add_middleware(Gate, site=site)
+    add_api(app, site)
+    add_monitoring(app, site, add_stream(app, site))
+    add_sessions(app, site)
+    add_webhooks(site)
+    add_agents(app, site)
+    add_pages(app, site)
+    for kind in (TribunalError, HTTPException, Exception):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    headers = {}
+    if isinstance(error, TribunalError):
+        fault = fault_of(error)
+    elif isinstance(error, HTTPException) and error.status_code == 405:
+        fault = Fault("wrong_method", "That address does not take this method.")
+        headers = dict(error.headers or {})
+    elif isinstance(error, HTTPException):
+        fault = Fault("not_found", "Nothing is at that address.")
+    else:
+        fault = Fault("internal", "The server failed. Its log says where.")
+    if request.scope["path"].startswith(_FOR_PROGRAMS):
+        return refusal(fault, headers)
+    return refusal_page(request, fault)

@@ -1,0 +1,161 @@
+"""What every request passes first, whichever surface it is for.
+
+1. Its Host is one of ours, so that a name rebound to this address reaches nothing.
+2. Its Origin, if it has one, is ours or is allowed.
+3. Its credential is looked up. A cookie counts only on a request that our own pages made.
+4. Its caller is within their rate, and its body within the largest limit.
+
+Every response, a refusal included, leaves with the same protective headers.
+"""
+
+import re
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tribunal.actions.access import NOBODY, Caller, identify, identify_session
+from tribunal.actions.catalog.action import MAX_BODY, MAX_UPLOAD_BODY
+from tribunal.actions.catalog.arguments import check_size
+from tribunal.actions.catalog.faults import Fault, fault_of
+from tribunal.errors import TribunalError, Unauthorized
+from tribunal.server.rates import Rates
+from tribunal.server.replies import refusal
+from tribunal.server.site import Site
+
+COOKIE = "tribunal_session"
+TOKEN_HEADER = "X-Tribunal-Operator-Token"
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+PROBES = ("/api/health", "/api/ready")
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_CROSS_ORIGIN = {
+    "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, "
+    f"Mcp-Protocol-Version, Mcp-Session-Id, A2A-Version, {TOKEN_HEADER}",
+    "Vary": "Origin",
+}
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site, self._settings = app, site, site.settings
+        self._hosts = {
+            *LOOPBACK,
+            urlsplit(site.address).netloc or LOOPBACK[0],
+            *site.settings.allowed_hosts,
+        }
+        self._rates = Rates()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = HTTPConnection(scope)
+        send = self._protecting(request, send)
+        try:
+            self._check_address(request)
+            if scope["method"] == "OPTIONS":
+                return await Response(status_code=204)(scope, receive, send)
+            found = NOBODY if scope["path"] in PROBES else await self._identify(request)
+            caller = found if isinstance(found, Caller) else NOBODY
+            most = MAX_UPLOAD_BODY if caller.digest else MAX_BODY
+            check_size(declared_size(request), most)
+        except TribunalError as error:
+            return await refusal(fault_of(error))(scope, receive, send)
+        if scope["path"] not in PROBES and (wait := self._wait(request, caller)):
+            fault = Fault("too_many", f"Too many requests. Try again in {wait} s.")
+            return await refusal(fault, {"Retry-After": str(wait)})(scope, receive, send)
+        scope["tribunal.caller"] = found
+        return await self._app(scope, _limited(receive, most), send)
+
+    def _check_address(self, request: HTTPConnection) -> None:
+        host = request.headers.get("host", "").lower()
+        if host not in self._hosts and re.sub(r":[0-9]+\Z", "", host) not in self._hosts:
+            raise Fault("wrong_host", "That Host is not allowed. Add it to TRIBUNAL_ALLOWED_HOSTS.")
+        origin = request.headers.get("origin")
+        if origin is not None and not _is_own(request) and not self._is_invited(origin):
+            message = "That Origin is not allowed. Add it to TRIBUNAL_ALLOWED_ORIGINS."
+            raise Fault("forbidden", message)
+
+    def _is_invited(self, origin: str) -> bool:
+        return origin.lower() in self._settings.allowed_origins
+
+    async def _identify(self, request: HTTPConnection) -> Caller | Unauthorized:
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        token = bearer if scheme.lower() == "bearer" else request.headers.get(TOKEN_HEADER, "")
+        court, cookie = self._site.court, request.cookies.get(COOKIE)
+        try:
+            if token.strip():
+                return await self._site.in_thread(identify, court, token.strip())
+            if cookie and _is_from_our_pages(request):
+                return await self._site.in_thread(identify_session, court, cookie)
+        except Unauthorized as error:
+            return error
+        return NOBODY
+
+    def _wait(self, request: HTTPConnection, caller: Caller) -> int:
+        allowed = self._settings.requests_per_minute
+        if caller.digest:
+            return self._rates.wait(caller.digest, allowed)
+        return self._rates.wait(request.client.host if request.client else "", allowed // 10 or 1)
+
+    def _protecting(self, request: HTTPConnection, send: Send) -> Send:
+        added = dict(_HEADERS)
+        if self._is_invited(origin := request.headers.get("origin", "")):
+            added |= {"Access-Control-Allow-Origin": origin, **_CROSS_ORIGIN}
+
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in added.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        return sending
+
+
+def declared_size(request: HTTPConnection) -> int:
+    length = request.headers.get("content-length", "")
+    return int(length[:20]) if length.isascii() and length.isdigit() else 0
+
+
+def _is_own(request: HTTPConnection) -> bool:
+    """The scheme is not compared, since a proxy in front may have ended TLS."""
+    try:
+        origin = urlsplit(request.headers.get("origin", ""))
+    except ValueError:
+        return False
+    host = request.headers.get("host", "").lower()
+    return origin.scheme in ("http", "https") and origin.netloc.lower() == host
+
+
+def _is_from_our_pages(request: HTTPConnection) -> bool:
+    """SameSite is not enough: to a browser, another port of this machine is the same site."""
+    if request.scope["method"] not in ("GET", "HEAD"):
+        return _is_own(request)
+    site, mode = (request.headers.get(f"sec-fetch-{name}") for name in ("site", "mode"))
+    return site in (None, "none", "same-origin") or mode == "navigate"
+
+
+def _limited(receive: Receive, most: int) -> Receive:
+    size = 0
+
+    async def receiving() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        check_size(size, most)
+        return message
+
+    return receiving

@@ -1,0 +1,80 @@
+"""What an operator watches: readiness, metrics, and a line for each request.
+
+A request is named by its route's pattern. Its own path and query may hold a case's id or a secret.
+"""
+
+import logging
+import time
+from contextlib import suppress
+
+import prometheus_client as prometheus
+from fastapi import FastAPI, Request, Response
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.faults import Fault
+from tribunal.actions.health import readiness, store_metrics
+from tribunal.server.feeds import Feeds
+from tribunal.server.gate import PROBES
+from tribunal.server.replies import json_reply
+from tribunal.server.site import Site, caller_of
+
+_METHODS = ("GET", "HEAD", "POST", "DELETE", "OPTIONS")
+
+log = logging.getLogger("tribunal.server")
+
+
+def add_monitoring(app: FastAPI, site: Site, feeds: Feeds) -> None:
+    registry = prometheus.CollectorRegistry()
+    registry.register(store_metrics(site.court))
+    prometheus.ProcessCollector(registry=registry)
+    streams = prometheus.Gauge("tribunal_streams", "Open event streams.", registry=registry)
+    streams.set_function(lambda: feeds.followers)
+    seconds = prometheus.Histogram(
+        "tribunal_http_seconds",
+        "Time until a response begins.",
+        ["method", "route", "status"],
+        registry=registry,
+        buckets=(0.01, 0.1, 1, 10),
+    )
+
+    async def ready(request: Request) -> Response:
+        unready = await site.in_thread(readiness, site.court)
+        if unready or site.stopping.is_set():
+            raise Fault("unavailable", "The server is stopping, or its store cannot be used.")
+        return json_reply({"ok": True})
+
+    async def metrics(request: Request) -> Response:
+        find_action("list_docket").permit(caller_of(request))  # They count everyone's runs.
+        text = await site.in_thread(prometheus.generate_latest, registry)
+        return Response(text, media_type=prometheus.CONTENT_TYPE_LATEST)
+
+    app.add_api_route("/api/ready", ready)
+    app.add_api_route("/metrics", metrics)
+    app.add_middleware(_Observed, seconds=seconds)
+
+
+class _Observed:
+    def __init__(self, app: ASGIApp, seconds: prometheus.Histogram) -> None:
+        self._app, self._seconds = app, seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.perf_counter()
+
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                self._note(scope, message["status"], time.perf_counter() - began)
+            await send(message)
+
+        with suppress(ClientDisconnect):
+            await self._app(scope, receive, sending)
+
+    def _note(self, scope: Scope, status: int, seconds: float) -> None:
+        method = scope["method"] if scope["method"] in _METHODS else "other"
+        route = getattr(scope.get("route"), "path", "other")
+        self._seconds.labels(method, route, status).observe(seconds)
+        if route not in PROBES:
+            role = getattr(scope.get("tribunal.caller"), "role", "nobody")
+            said = {"method": method, "route": route, "status": status, "role": role}
+            log.info("request", extra=said | {"ms": round(seconds * 1000)})

@@ -1,0 +1,86 @@
+"""One server: its installation, its settings, and the one way in which it performs an action."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager
+from functools import partial
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from starlette.requests import HTTPConnection
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog import find_action, perform
+from tribunal.actions.catalog.arguments import Arguments
+from tribunal.actions.court import Court
+from tribunal.errors import TribunalError
+
+T = TypeVar("T")
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+QUICK_THREADS, SLOW_THREADS = 4, 16
+"""Threads take turns with the event loop, so few may compute. More may wait, as on a network."""
+
+
+class ServerSettings(msgspec.Struct, frozen=True):
+    """The table `[server]`."""
+
+    allowed_hosts: tuple[str, ...] = ()
+    allowed_origins: tuple[str, ...] = ()
+    requests_per_minute: Positive = 6000
+    """For each credential. Callers with none get a tenth of it, for each address."""
+    max_streams: Positive = 2000
+
+
+class Site:
+    def __init__(self, court: Court, address: str = "") -> None:
+        self.court = court
+        self.address = address
+        """Where it listens. Behind a proxy, its callers know it by another address."""
+        self.settings = _settings(court)
+        _ = court.database  # Opened now, before several threads want it.
+        self.lifespans: list[Callable[[], AbstractAsyncContextManager[Any]]] = []
+        """Each is entered when the server starts, and left when it stops."""
+        self.stopping = asyncio.Event()
+        """Set when the server begins to stop. Whatever holds a response open must then end it."""
+        self._quick = ThreadPoolExecutor(QUICK_THREADS, "quick")
+        self._slow = ThreadPoolExecutor(SLOW_THREADS, "slow")
+
+    async def perform(
+        self, caller: Caller, name: str, arguments: Arguments = b"{}", *, lax: bool = False
+    ) -> Any:
+        """Return an action's result, or raise a `TribunalError`, which `fault_of` words."""
+        pool = self._slow if find_action(name).slow else self._quick
+        work = partial(perform, self.court, caller, name, arguments, lax=lax)
+        return await asyncio.get_running_loop().run_in_executor(pool, work)
+
+    async def in_thread(self, work: Callable[..., T], *arguments: object) -> T:
+        """Do something brief that blocks, such as reading the store or drawing a page."""
+        return await asyncio.get_running_loop().run_in_executor(self._quick, work, *arguments)
+
+    def close(self) -> None:
+        for pool in (self._quick, self._slow):
+            pool.shutdown(cancel_futures=True)
+
+
+def caller_of(request: HTTPConnection) -> Caller:
+    """Return who is asking, which may be nobody. If their credential is bad, raise why."""
+    found: Caller | TribunalError = request.scope["tribunal.caller"]
+    if isinstance(found, TribunalError):
+        raise found
+    return found
+
+
+def _settings(court: Court) -> ServerSettings:
+    written = court.settings.section("server", ServerSettings)
+
+    def joined(listed: tuple[str, ...], variable: str) -> tuple[str, ...]:
+        items = (*listed, *(court.settings.variable(variable) or "").split(","))
+        return tuple(filter(None, (item.strip().rstrip("/").lower() for item in items)))
+
+    return msgspec.structs.replace(
+        written,
+        allowed_hosts=joined(written.allowed_hosts, "TRIBUNAL_ALLOWED_HOSTS"),
+        allowed_origins=joined(written.allowed_origins, "TRIBUNAL_ALLOWED_ORIGINS"),
+    )

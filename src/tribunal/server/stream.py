@@ -1,0 +1,123 @@
+"""A run's events as they happen, as server-sent events in upstream's shape."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from starlette.responses import StreamingResponse
+
+from tribunal.actions.access import Caller, identify_digest
+from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.faults import Fault
+from tribunal.actions.catalog.lookup import visible_run
+from tribunal.actions.catalog.runs import progress_of
+from tribunal.errors import InputError, TribunalError
+from tribunal.server.feeds import Feed, Feeds
+from tribunal.server.site import Site, caller_of
+from tribunal.store.runs import Run
+from tribunal.store.statuses import ERASED, UNFINISHED
+
+PATH = "/api/runs/{runId}/events"
+PING_SECONDS = 15
+
+
+class Following(msgspec.Struct, frozen=True, rename="camel"):
+    after_seq: Annotated[int, msgspec.Meta(ge=-1, description="As `Last-Event-ID`.")] = -1
+    pace: Annotated[int, msgspec.Meta(ge=0, le=10_000, description="Milliseconds an event.")] = 0
+
+
+def add_stream(app: FastAPI, site: Site) -> Feeds:
+    feeds = Feeds(site)
+    site.lifespans.append(feeds.running)
+
+    async def events(request: Request) -> Response:
+        caller = caller_of(request)
+        find_action("get_run").permit(caller)
+        run = await site.in_thread(visible_run, site.court, caller, request.path_params["runId"])
+        if feeds.followers >= site.settings.max_streams:
+            raise Fault("too_many", "Too many streams are open. Close one, or raise max_streams.")
+        stream = _Stream(site, caller, run, _following(request)).frames(feeds)
+        unbuffered = {"X-Accel-Buffering": "no"}
+        return StreamingResponse(stream, headers=unbuffered, media_type="text/event-stream")
+
+    app.add_api_route(PATH, events)
+    return feeds
+
+
+def _following(request: Request) -> Following:
+    given = dict(request.query_params)
+    if last := request.headers.get("last-event-id"):
+        given["afterSeq"] = last
+    try:
+        return msgspec.convert(given, Following, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.") from None
+
+
+class _Stream:
+    def __init__(self, site: Site, caller: Caller, run: Run, wanted: Following) -> None:
+        self._site, self._caller, self._run = site, caller, run
+        self._next, self._pace = wanted.after_seq + 1, wanted.pace / 1000
+        self._checked = time.monotonic()
+
+    async def frames(self, feeds: Feeds) -> AsyncIterator[bytes]:
+        told: str = progress_of(self._run.status) if self._run.status in UNFINISHED else "replay"
+        yield self._status(status=told)
+        with feeds.following(self._run.id) as feed:
+            while not self._site.stopping.is_set():
+                changed, run = feed.changed, feed.run
+                if time.monotonic() >= self._checked + PING_SECONDS:
+                    if fault := await self._lapse():
+                        yield self._status(status="error", error=fault)
+                        return
+                    yield b": ping\n\n"
+                elif run and run.status == ERASED:
+                    yield self._status(status="error", error="The run has been erased.")
+                    return
+                elif self._next < len(feed.lines):
+                    yield self._events(feed)
+                    await asyncio.sleep(self._pace)
+                elif run and run.status not in UNFINISHED:
+                    yield self._ending(run, feed.lines)
+                    return
+                elif run and run.status != told:
+                    yield self._status(status=(told := run.status))
+                else:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(self._checked + PING_SECONDS - time.monotonic()):
+                            await changed.wait()
+
+    def _events(self, feed: Feed) -> bytes:
+        first = self._next
+        lines = feed.lines[first : first + 1 if self._pace else None]
+        self._next += len(lines)
+        return b"".join(
+            b"event: ledger\nid: %d\ndata: %s\n\n" % numbered
+            for numbered in enumerate(lines, first)
+        )
+
+    def _ending(self, run: Run, lines: list[bytes]) -> bytes:
+        try:
+            result = msgspec.json.decode(lines[-1])["payload"]
+            said = {name: result[name] for name in ("finalAnswer", "stoppedBy")}
+        except (msgspec.DecodeError, LookupError, TypeError):
+            return self._status(status="error", error="The stored record is damaged.")
+        status = progress_of(run.status)
+        return self._status(status=status, runStatus=run.status, outcome=run.outcome, **said)
+
+    def _status(self, **fields: object) -> bytes:
+        data = msgspec.json.encode({"runId": self._run.id, **fields})
+        return b"event: status\ndata: %s\n\n" % data
+
+    async def _lapse(self) -> str | None:
+        """Say why the stream's credential no longer works, if it does not."""
+        self._checked = time.monotonic()
+        try:
+            await self._site.in_thread(identify_digest, self._site.court, self._caller.digest)
+        except TribunalError as error:
+            return str(error)
+        return None
