@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from tests.support.postgres import Cluster
 from tribunal.actions.court import Court
 from tribunal.settings import load_settings
 
@@ -27,8 +28,11 @@ SETTING_SUFFIXES = ("_API_KEY", "BASE_URL")
 
 
 @pytest.fixture(autouse=True)
-def scratch_home(tmp_path, monkeypatch):
-    """Give each test its own home and working folder, and none of the developer's settings."""
+def scratch_home(request, tmp_path, monkeypatch):
+    """Give each test its own home and working folder, and none of the developer's settings.
+
+    With TEST_STORE=postgres, every test that names no backend has its store in PostgreSQL.
+    """
     for name in list(os.environ):
         if name.startswith(SETTING_PREFIXES) or name.endswith(SETTING_SUFFIXES):
             monkeypatch.delenv(name)
@@ -37,7 +41,43 @@ def scratch_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("TRIBUNAL_HOME", str(home / "tribunal"))
     monkeypatch.chdir(tmp_path)
+    chosen = {"backend", "sqlite", "postgres"}.intersection(request.fixturenames)
+    if os.environ.get("TEST_STORE") == "postgres" and not chosen:
+        request.getfixturevalue("postgres_url")
     return home
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(cluster, monkeypatch):
+    url = cluster.new_database()
+    monkeypatch.setenv("TRIBUNAL_DATABASE_URL", url)
+    yield url
+    cluster.drop_database(url)
+
+
+@pytest.fixture
+def postgres(scratch_home, postgres_url):
+    """Put the test's store in a PostgreSQL database of its own, and return its URL."""
+    return postgres_url
+
+
+@pytest.fixture
+def sqlite():
+    """Keep the test's store in SQLite, whatever TEST_STORE says."""
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def backend(request):
+    """Run the test once on each kind of store. Name it before `court`."""
+    if request.param == "postgres":
+        request.getfixturevalue("postgres")
+    return request.param
 
 
 @pytest.fixture

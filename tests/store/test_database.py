@@ -11,26 +11,27 @@ from tests.trust.records import file_run, sql
 from tribunal import store
 from tribunal.store.database import Database, StoreError, sqlite_url
 from tribunal.store.runs import list_runs
-from tribunal.store.tables import metadata
+from tribunal.store.tables import is_ours, metadata
 
 
-def test_the_migrations_give_the_tables(court):
+def test_the_migrations_give_the_tables(backend, court):
     for module in pkgutil.iter_modules(store.__path__):
         importlib.import_module(f"{store.__name__}.{module.name}")
 
     def differences():
         with court.database.reading() as connection:
-            return compare_metadata(MigrationContext.configure(connection), metadata)
+            ours = {"include_name": lambda name, kind, _: kind != "table" or is_ours(name)}
+            return compare_metadata(MigrationContext.configure(connection, opts=ours), metadata)
 
     assert differences() == []
     sql(court, "DROP INDEX ix_log_entries_topic")
     assert differences() != []
 
 
-def test_a_store_from_a_later_release_is_refused(court):
+def test_a_store_from_a_later_release_is_refused(backend, court):
     sql(court, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="later release"):
-        Database(sqlite_url(court.database.name))
+        Database(court.settings.database_url or sqlite_url(court.database.name))
 
 
 def test_a_damaged_store_is_named_and_left_alone(tmp_path):
@@ -55,7 +56,7 @@ def test_a_store_is_private_wherever_it_is(tmp_path):
         assert connection.execute("SELECT size FROM log_edge").fetchall() == [(0,)]
 
 
-def test_a_run_that_cannot_be_logged_is_not_saved(court):
+def test_a_run_that_cannot_be_logged_is_not_saved(backend, court):
     file_run(court)
     sql(court, "UPDATE log_edge SET size = 1")
     with pytest.raises(StoreError, match="log is damaged"):

@@ -4,9 +4,11 @@ import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import msgspec
 
+from tests.support.postgres import cluster_of
 from tests.support.toy import TOY, Started, Voter
 from tribunal.actions.bundles import make_bundle
 from tribunal.hearing.driver import conduct
@@ -66,12 +68,45 @@ def remade(events):
     return [msgspec.json.decode(to_line(e)) for e in rehash(from_line(encode(e)) for e in events)]
 
 
+_AS_IN_SQLITE = """
+    SET session_replication_role = replica;
+    SET ROLE tribunal;
+    CREATE OR REPLACE FUNCTION replace(bytea, text, text) RETURNS bytea
+        RETURN convert_to(replace(convert_from($1, 'UTF8'), $2, $3), 'UTF8');
+"""
+
+
 def sql(court, statement, *values):
-    """Edit the database behind the product's back."""
-    with closing(sqlite3.connect(court.database.name)) as connection, connection:
+    """Edit the database behind the product's back, and behind its foreign keys'."""
+    name = court.database.name
+    if court.database.shared:
+        with closing(cluster_of(name).connect(name)) as connection:
+            connection.execute(_AS_IN_SQLITE)
+            cursor = connection.execute(statement.replace("?", "%s"), values or None)
+            return cursor.fetchall() if cursor.description else []
+    with closing(sqlite3.connect(name)) as connection, connection:
         return connection.execute(statement, values).fetchall()
 
 
-def copy_database(source, target):
-    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
-        old.backup(new)
+def snapshot(court):
+    """Return a function that rolls the database back to how it is now."""
+    tables = "runs", "events", "openings", "log_entries", "log_edge", "checkpoints"
+    for table in tables:
+        sql(court, f"CREATE TABLE kept_{table} AS SELECT * FROM {table}")
+
+    def roll_back():
+        for table in tables:
+            sql(court, f"DELETE FROM {table}")
+            sql(court, f"INSERT INTO {table} SELECT * FROM kept_{table}")
+
+    return roll_back
+
+
+def stored_bytes(court):
+    """Return all that is in the store's files."""
+    name = court.database.name
+    if court.database.shared:
+        return cluster_of(name).stored_bytes(name)
+    # Closing any handle on the shared-memory file would drop this process's locks on it.
+    files = (path for path in Path(name).parent.glob("tribunal.db*") if path.suffix != ".db-shm")
+    return b"".join(path.read_bytes() for path in files)

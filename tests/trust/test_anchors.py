@@ -80,7 +80,7 @@ def test_an_authority_may_send_its_chain_in_any_order(court, stranger, tmp_path,
     assert status(bundle, tsa_roots=[stranger.root]) == "failed"
 
 
-def test_anchors_made_at_different_times_all_reach_the_bundle(court, authority, witness):
+def test_anchors_made_at_different_times_all_reach_the_bundle(backend, court, authority, witness):
     first = hear(court)
     stamp(court, authority, authority.root)
     second = hear(court)
@@ -116,7 +116,7 @@ def test_a_spoiled_anchor_fails(court, witness, part):
     assert status(bundle, witnesses=[witness.key]) == "failed"
 
 
-def test_a_witness_corrects_a_size_that_we_forgot(court, witness):
+def test_a_witness_corrects_a_size_that_we_forgot(backend, court, witness):
     cosign(court, witness, witness.key)
     sql(court, "DELETE FROM anchors")
     hear(court)
@@ -127,7 +127,7 @@ def test_a_witness_corrects_a_size_that_we_forgot(court, witness):
 @pytest.mark.parametrize(
     ("seen", "words"), [(Tree(2, bytes(32)), "another history"), (Tree(9, b""), "at 9 entries")]
 )
-def test_a_witness_exposes_a_fork_or_a_rollback(court, witness, seen, words):
+def test_a_witness_exposes_a_fork_or_a_rollback(backend, court, witness, seen, words):
     hear(court)
     witness.seen = seen
     assert words in cosign(court, witness, witness.key).detail

@@ -1,17 +1,15 @@
 import asyncio
 import json
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.support.hearings import bench_of, decide, loan
 from tests.support.toy import Voter
-from tests.trust.records import bundle_of, file_run, findings, hear, sql
+from tests.trust.records import bundle_of, file_run, findings, hear, sql, stored_bytes
 from tribunal.actions import erase, hearings, log, people
 from tribunal.actions.appeals import lodge_appeal
 from tribunal.actions.bundles import make_bundle, own_trust
@@ -32,12 +30,6 @@ sys.stdin.read()
 """
 
 
-def stored_bytes(court):
-    files = (path for path in court.settings.home.rglob("*") if path.is_file())
-    # Closing any handle on the shared-memory file would drop this process's locks on it.
-    return b"".join(path.read_bytes() for path in files if not path.name.endswith("-shm"))
-
-
 def remove(court, *names):
     erase.erase_runs(court, erase.named_runs(court, names), by="Grace", reason="Asked to")
 
@@ -46,22 +38,29 @@ def problems(court):
     return [it.detail for finding in log.audit_store(court).findings for it in finding.problems]
 
 
-def test_erasing_leaves_no_byte_of_a_run_or_its_descendants_and_harms_nothing_else(court):
+def test_erasing_leaves_no_byte_of_a_run_or_its_descendants_and_harms_nothing_else(backend, court):
     target, other = hear(court, "SECRET-id", said="SECRET " * 9000), hear(court, "kept-id")
     appeal = hear(court, "SECRET-id", parent=target, procedure="decide", said="SECRET, quoted")
     hear(court, "SECRET-id", parent=appeal, procedure="signoff", said="SECRET again")
     run_id, kept = target.journal.run_id, bundle_of(court, target)
-    sql(court, "CREATE TABLE outbox (id INTEGER PRIMARY KEY, run REFERENCES runs (id), body)")
-    sql(court, "CREATE TABLE tries (message REFERENCES outbox (id), body)")
+    sql(
+        court,
+        "CREATE TABLE letters (id INTEGER PRIMARY KEY, run TEXT REFERENCES runs (id), body TEXT)",
+    )
+    sql(court, "CREATE TABLE tries (message INTEGER REFERENCES letters (id), body TEXT)")
     for number, (run, body) in enumerate([(run_id, "SECRET"), (other.journal.run_id, "kept")]):
-        sql(court, "INSERT INTO outbox VALUES (?, ?, ?)", number, run, body)
+        sql(court, "INSERT INTO letters VALUES (?, ?, ?)", number, run, body)
         sql(court, "INSERT INTO tries VALUES (?, ?)", number, body)
     many = [file_run(court, f"SECRET-{n * 37 % 100}", text="SECRET" * n) for n in range(100)]
+    if backend == "postgres":
+        sql(court, "ANALYZE")  # Which keeps samples of every column.
     assert b"SECRET" in stored_bytes(court)
 
     remove(court, run_id, *many)
     assert b"SECRET" not in stored_bytes(court)
-    assert sql(court, "SELECT body FROM outbox UNION ALL SELECT body FROM tries") == [("kept",)] * 2
+    assert (
+        sql(court, "SELECT body FROM letters UNION ALL SELECT body FROM tries") == [("kept",)] * 2
+    )
     assert len(list_runs(court.database, statuses=["erased"])) == 103
     assert problems(court) == []
     for bundle in (kept, bundle_of(court, other)):
@@ -78,7 +77,9 @@ def test_erasing_leaves_no_byte_of_a_run_or_its_descendants_and_harms_nothing_el
     assert "who did it" in problems(court)[0]
 
 
-def test_erasing_a_real_case_clears_every_part_of_it_while_another_program_has_the_store(court):
+def test_erasing_a_real_case_clears_every_part_of_it_while_another_program_has_the_store(
+    sqlite, court
+):
     parts = ("id", "draft", "race", "exhibit", "secret", "name", "appeal", "signer", "reason")
     mark = {part: f"ZQX{part}" for part in parts}
     documents = [
@@ -107,7 +108,7 @@ def test_erasing_a_real_case_clears_every_part_of_it_while_another_program_has_t
     assert verify_bytes(kept, trust=own_trust(court)).ok
 
 
-def test_sealed_ballots_are_never_exported_and_go_with_their_run(court):
+def test_sealed_ballots_are_never_exported_and_go_with_their_run(backend, court):
     down = Attempt(failure=Failure("unavailable", "HTTP 503"))
     sitting = hear(court, seats={"first": Voter(True), "second": Voter(down)})
     (ballot,) = sitting.journal.read()[1].values()
@@ -119,7 +120,29 @@ def test_sealed_ballots_are_never_exported_and_go_with_their_run(court):
         sitting.submit(RunResumed())
 
 
-def test_a_run_bound_after_the_listing_stops_the_erasure(court):
+def test_erasing_a_sign_off_puts_its_hearing_back_on_the_docket(backend, court):
+    run_id = file_run(court, status="referred")
+    signoff = file_run(court, parent=run_id, procedure="signoff")
+    assert list_runs(court.database, waiting=True) == []
+    remove(court, signoff)
+    assert ([it.id for it in list_runs(court.database, waiting=True)], problems(court)) == (
+        [run_id],
+        [],
+    )
+    sql(court, "UPDATE runs SET waiting = false")
+    assert problems(court) == [f"{run_id} is kept off the docket"]
+    remove(court, run_id)
+    assert problems(court) == []
+
+
+def test_erasing_the_only_run_leaves_no_sample_of_it(backend, court):
+    run_id = file_run(court, "SECRET", text="SECRET")
+    sql(court, "ANALYZE")
+    remove(court, run_id)
+    assert b"SECRET" not in stored_bytes(court)
+
+
+def test_a_run_bound_after_the_listing_stops_the_erasure(backend, court):
     due = erase.named_runs(court, [file_run(court)])
     file_run(court, parent=due[0])
     with pytest.raises(TribunalError, match="Nothing was erased"):
@@ -127,11 +150,11 @@ def test_a_run_bound_after_the_listing_stops_the_erasure(court):
     assert find_run(court.database, due[0]).status == "decided"
 
 
-def test_an_erasure_that_a_reader_held_up_says_so_and_can_be_finished(court, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
+def test_an_erasure_that_a_reader_held_up_says_so_and_can_be_finished(backend, court, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 2)
     run_id = file_run(court, text="SECRET")
-    with closing(sqlite3.connect(court.database.name)) as reader:
-        reader.execute("BEGIN").execute("SELECT * FROM events").fetchall()
+    with court.database.reading() as reader:
+        reader.exec_driver_sql("SELECT * FROM checkpoints").all()
         with pytest.raises(database.StoreError, match="traces may remain"):
             remove(court, run_id)
     assert "traces may remain" in problems(court)[0]
@@ -139,7 +162,7 @@ def test_an_erasure_that_a_reader_held_up_says_so_and_can_be_finished(court, mon
     assert (problems(court), b"SECRET" in stored_bytes(court)) == ([], False)
 
 
-def test_retention_spares_what_is_recent_unfinished_or_waiting(court):
+def test_retention_spares_what_is_recent_unfinished_or_waiting(backend, court):
     now = int(time.time() * 1000)
     old, signed = file_run(court, at=now - 31 * 86_400_000), file_run(court, status="referred")
     signoff = file_run(court, parent=signed, procedure="signoff")

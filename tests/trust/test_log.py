@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from tests.guard.conftest import Hook, Resident
 from tests.page.scenes import denial
 from tests.support.needs import ROOT
-from tests.trust.records import bundle_of, copy_database, file_run, findings, hear, sql
+from tests.support.postgres import cluster_of
+from tests.trust.records import bundle_of, file_run, findings, hear, snapshot, sql, stored_bytes
 from tribunal.actions import log
 from tribunal.actions.bundles import make_bundle, own_trust
 from tribunal.actions.court import Court
@@ -38,7 +39,7 @@ def faults(court, **options):
     return "\n".join(problem.detail for it in report.findings for problem in it.problems)
 
 
-def test_a_run_enters_the_log_when_it_opens_and_when_it_ends(court):
+def test_a_run_enters_the_log_when_it_opens_and_when_it_ends(backend, court):
     sitting = hear(court, "Jane Roe", hold=True)
     (opened,) = entries(court)
     assert (opened["kind"], opened["first"]) == ("opened", sitting.entries[0].event.hash)
@@ -48,20 +49,20 @@ def test_a_run_enters_the_log_when_it_opens_and_when_it_ends(court):
     assert "Roe" not in str(entries(court))
 
 
-def test_a_case_heard_twice_shows_but_an_appeal_does_not_count(court):
+def test_a_case_heard_twice_shows_but_an_appeal_does_not_count(backend, court):
     first, _, again = file_run(court, "A"), file_run(court, "B"), file_run(court, "A")
     file_run(court, "A", parent=first)
     assert log.audit_store(court).repeats == [[first, again]]
 
 
-def test_a_case_has_another_digest_under_another_secret(court):
+def test_a_case_has_another_digest_under_another_secret(backend, court):
     file_run(court, "A")
-    sql(court, "UPDATE log_edge SET secret = randomblob(32)")
+    sql(court, "UPDATE log_edge SET secret = ?", bytes(32))
     file_run(court, "A")
     assert len({entry["case"] for entry in entries(court)}) == 2
 
 
-def test_saving_a_run_takes_the_same_few_statements_however_long_the_log(court):
+def test_saving_a_run_takes_the_same_few_statements_however_long_the_log(backend, court):
     counts, statements = set(), []
     file_run(court)
     listener = sa.Engine, "before_cursor_execute", lambda *call: statements.append(call[2])
@@ -91,18 +92,17 @@ def test_the_printed_entries_give_the_printed_checkpoint(court, tribunal):
     assert key == f"{signed.signer_among(read_keys(key, LOG))}\n"
 
 
-def test_the_key_is_private_and_stays_out_of_the_database(court):
+def test_the_key_is_private_and_stays_out_of_the_database(backend, court):
     log.checkpoint(court)
     (path,) = court.keyring.folder.glob("*.key")
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
-    stored = b"".join(file.read_bytes() for file in court.settings.home.glob("tribunal.db*"))
-    assert path.read_bytes().strip()[-40:] not in stored
+    assert path.read_bytes().strip()[-40:] not in stored_bytes(court)
     path.chmod(0o644)
     with pytest.raises(StoreError, match="chmod 600"):
         log.checkpoint(court)
 
 
-def test_replacing_the_key_loses_no_record(court):
+def test_replacing_the_key_loses_no_record(backend, court):
     sitting = hear(court)
     old, kept, earlier = log.verifier_key(court), bundle_of(court, sitting), log.checkpoint(court)
     new = log.rotate_key(court)
@@ -145,18 +145,20 @@ def test_a_copy_of_the_database_alone_is_checked_as_far_as_it_was_signed(court, 
         make_bundle(court, run)
 
 
-def test_a_missing_key_does_not_hide_a_rollback(court):
+def test_a_missing_key_does_not_hide_a_rollback(backend, court):
     run_id, key = file_run(court), log.verifier_key(court)
     log.checkpoint(court)
-    copy_database(court.database.name, "backup.db")
+    roll_back = snapshot(court)
     file_run(court), log.checkpoint(court)
-    copy_database("backup.db", court.database.name)
+    roll_back()
     court.keyring.retire(key)
     with pytest.raises(StoreError, match="rolled back"):
         make_bundle(court, run_id)
 
 
-def test_a_store_that_was_deleted_whole_fails_the_audit_wherever_the_home_moves(court, tmp_path):
+def test_a_store_that_was_deleted_whole_fails_the_audit_wherever_the_home_moves(
+    sqlite, court, tmp_path
+):
     file_run(court)
     published = log.checkpoint(court)
     with Court(Settings(court.settings.home, sqlite_url(tmp_path / "second.db"), {}, {})) as second:
@@ -176,7 +178,7 @@ def test_a_store_that_was_deleted_whole_fails_the_audit_wherever_the_home_moves(
         assert faults(afresh) == ""
 
 
-def test_a_key_slipped_into_the_database_is_not_ours(court, tmp_path):
+def test_a_key_slipped_into_the_database_is_not_ours(backend, court, tmp_path):
     run_id = file_run(court)
     log.checkpoint(court)
     ours, court.keyring = court.keyring, Keyring(tmp_path / "theirs")
@@ -196,10 +198,11 @@ def test_a_key_slipped_into_the_database_is_not_ours(court, tmp_path):
         ("DELETE FROM events WHERE run = 2", "lost its events"),
         ("DELETE FROM events WHERE run = 2 AND seq > 4", "not the run that the log has"),
         ("UPDATE events SET line = replace(line, 'carried', 'lost')", "altered at event"),
-        ("UPDATE events SET line = 7 WHERE seq = 1", "altered at event 1"),
+        ("UPDATE events SET line = '7' WHERE seq = 1", "altered at event 1"),
         ("UPDATE runs SET outcome = 'lost'", "listed with a status"),
         ("UPDATE runs SET status = 'erased'", "listed with a status"),
         ("UPDATE runs SET updated_ms = 0", "listed with a status"),
+        ("UPDATE runs SET waiting = true", "waits for nobody"),
         ("UPDATE runs SET case_id = 'another'", "its case were changed"),
         ("UPDATE runs SET id = 'run_0' WHERE number = 1", "not in the log"),
         ("INSERT INTO openings VALUES (1, 'seal', '{}')", "does not fit its seal"),
@@ -212,7 +215,7 @@ def test_a_key_slipped_into_the_database_is_not_ours(court, tmp_path):
         ("UPDATE checkpoints SET note = 'x'", "checkpoint is unreadable"),
     ],
 )
-def test_the_audit_finds_an_edit_of_the_database(court, edit, words):
+def test_the_audit_finds_an_edit_of_the_database(backend, court, edit, words):
     hear(court, "A"), hear(court, "B"), log.checkpoint(court), hear(court, "C", hold=True)
     assert faults(court) == ""
     sql(court, edit)
@@ -226,17 +229,17 @@ def test_the_audit_command_says_what_it_found(court, tribunal):
     assert run_id in tribunal("log", "audit", code=1).stdout
 
 
-def test_a_log_that_was_rolled_back_or_forked_fails_and_is_not_signed(court, tribunal):
+def test_a_log_that_was_rolled_back_or_forked_fails_and_is_not_signed(backend, court, tribunal):
     key = str(log.verifier_key(court))
     file_run(court)
-    copy_database(court.database.name, "backup.db")
+    roll_back = snapshot(court)
     file_run(court)
     tribunal("log", "checkpoint", "--out", "published")
     published = read_note("published", Checkpoint.parse)
     file_run(court)
     assert "from 5 entries to 7" in tribunal("log", "consistency", "published").stdout
 
-    copy_database("backup.db", court.database.name)
+    roll_back()
     assert "rolled back" in tribunal("log", "consistency", "published", code=1).stdout
     assert "rolled back" in faults(court)
     for _ in range(3):
@@ -283,7 +286,7 @@ def test_what_is_no_key_is_an_error_and_never_means_no_key(given):
         read_keys(given, LOG)
 
 
-def test_the_guards_chain_enters_the_log_and_cannot_then_be_cut(court):
+def test_the_guards_chain_enters_the_log_and_cannot_then_be_cut(backend, court):
     path = record_path(court.settings.home)
     path.parent.mkdir(parents=True)
     decision = {"format": 1, "host": "test", "decision": "allow", "rule": "read", "reason": "Safe."}
@@ -307,7 +310,7 @@ resident.main(sys.argv[1])
 """
 
 
-def test_a_guard_in_use_enters_its_chain_again_and_again_unasked(court):
+def test_a_guard_in_use_enters_its_chain_again_and_again_unasked(backend, court):
     folder = record_path(court.settings.home).parent
     folder.mkdir(parents=True)
     resident, logged = Resident(folder), lambda: [it["length"] for it in entries(court)]
@@ -337,7 +340,11 @@ with Court(load_settings()) as court:
 """
 
 
-def test_eight_processes_make_one_store_and_never_sign_checkpoints_that_disagree(court):
+def test_eight_processes_make_one_store_and_never_sign_checkpoints_that_disagree(backend, court):
+    if backend == "postgres":
+        url = court.settings.database_url
+        cluster_of(url).admin("DROP SCHEMA public CASCADE", url)
+        cluster_of(url).admin("CREATE SCHEMA public AUTHORIZATION tribunal", url)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     workers = [
         subprocess.Popen([sys.executable, "-c", WORKER], cwd=ROOT, **pipes) for _ in range(8)

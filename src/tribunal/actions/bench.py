@@ -49,6 +49,6 @@ async def open_bench(court: Court, choice: PanelChoice | None = None) -> AsyncIt
         return
     from tribunal.panel.seating import open_panel  # Slow to import.
 
-    async with open_panel(choice, SEATS, court.settings) as panel:
+    async with open_panel(choice, SEATS, court.settings, court.gate) as panel:
         await panel.preflight()
         yield Bench(choice, panel.seats, panel)

@@ -1,14 +1,19 @@
 """One installation: what every action is handed."""
 
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, Self
 
 from tribunal.settings import Settings
 
 if TYPE_CHECKING:
     from tribunal.hearing.sitting import World
+    from tribunal.panel.limits import Gate
     from tribunal.store.database import Database
+    from tribunal.store.gates import SharedGates
     from tribunal.store.keyring import Keyring
+
+_sharing = Lock()
 
 
 class Court:
@@ -16,6 +21,7 @@ class Court:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self._gates: SharedGates | None = None
 
     @cached_property
     def database(self) -> "Database":
@@ -36,7 +42,26 @@ class Court:
 
         return World()
 
+    def gate(self, provider: str, at_once: int, per_minute: int | None) -> "Gate":
+        """Return a provider's gate. It spans processes in a worker, and wherever machines share."""
+        from tribunal.panel.limits import gate
+        from tribunal.store.errands import LEASE_SECONDS
+
+        if self.settings.database_url and self.database.shared:
+            self.share_limits(LEASE_SECONDS)
+        return (self._gates or gate)(provider, at_once, per_minute)
+
+    def share_limits(self, lease_seconds: float) -> None:
+        """From now on, keep to providers' limits together with the store's other users."""
+        from tribunal.store.gates import SharedGates
+
+        with _sharing:
+            self._gates = self._gates or SharedGates(self.database, lease_seconds)
+
     def close(self) -> None:
+        if self._gates:
+            self._gates.close()
+            self._gates = None
         if database := self.__dict__.pop("database", None):
             database.close()
 

@@ -11,12 +11,12 @@ from tribunal.guard.audit import record_head, record_path, verify_record
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.checkpoint import Checkpoint, Extension
 from tribunal.ledger.file import Malformed
-from tribunal.ledger.findings import Finding, Problem, judged
+from tribunal.ledger.findings import Finding, Problem, judged, not_checked
 from tribunal.ledger.log_entry import GuardHead
 from tribunal.ledger.merkle import check_consistency
 from tribunal.ledger.note import BadSignature, VerifierKey
 from tribunal.store import audit, checkpoints
-from tribunal.store.log import GUARD, Log, LogDamaged, enter_guard_head
+from tribunal.store.log import GUARD, Log, LogDamaged, enter_guard_head, guard_place
 
 
 class Inconsistent(TribunalError):
@@ -41,7 +41,7 @@ def checkpoint(court: Court) -> Checkpoint:
         if guard := record_head(court.settings.home):
             with record_path(court.settings.home).open("rb") as file:
                 os.fsync(file)  # A power cut must not take back what the log vouches for.
-            enter_guard_head(court.database, *guard)
+            enter_guard_head(court.database, record_path(court.settings.home), *guard)
     return checkpoints.sign_checkpoint(court.database, court.keyring)
 
 
@@ -117,11 +117,14 @@ def audit_store(
             return report
         log = Log(connection)
         heads = [entry for _, entry in log.entries(GUARD) if isinstance(entry, GuardHead)]
-        origins = _origins(log)
+        origins, here = _origins(log), guard_place(log, record_path(court.settings.home))
     if lost := [_lost(path, last) for path, last in held.items() if last.origin not in origins]:
         report.findings[1] = judged("checkpoints", [*lost, *report.findings[1].problems], "")
-    if heads:
-        report.findings.append(_guard(court, heads))
+    if ours := [head for head in heads if head.place == here]:
+        report.findings.append(_guard(court, ours))
+    elif heads:
+        why = f"its {len(heads)} heads were entered from elsewhere; run the audit there too"
+        report.findings.append(not_checked("guard", why))
     return report
 
 

@@ -156,7 +156,7 @@ def model_examinee(court: Court, choice: PanelChoice, budget: Budget | None = No
             "Reply with one JSON object that has your answer under each question's key.",
         )
         question = Question("exam", prompt, lambda: closed(**dict.fromkeys(keys, text(900))))
-        async with open_panel(choice, [RESEARCHER], court.settings) as panel:
+        async with open_panel(choice, [RESEARCHER], court.settings, court.gate) as panel:
             seat = panel.seats[RESEARCHER]
             attempt = await _ask(seat, question, budget or Budget())
         with suppress(msgspec.ValidationError, KeyError):

@@ -15,4 +15,4 @@ def anchor(home: Path) -> None:
             os.fsync(file)  # A power cut must not take back what the log vouches for.
         url = os.environ.get("TRIBUNAL_DATABASE_URL") or sqlite_url(home / "tribunal.db")
         with closing(Database(url)) as database:
-            enter_guard_head(database, *head)
+            enter_guard_head(database, record_path(home), *head)

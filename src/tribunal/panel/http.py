@@ -77,13 +77,14 @@ class HttpSeat(LiveSeat):
         model: str,
         tuning: Tuning,
         named_in: str = "the settings",
+        gates: limits.Gates = limits.gate,
     ) -> None:
         super().__init__(endpoint.provider, model, endpoint.key, endpoint.retries)
         self._session, self._endpoint, self._tuning = session, endpoint, tuning
         self._named_in = named_in
         self._wire = WIRES[endpoint.wire]
         self._root = self._wire.root(endpoint.base_url)
-        self._gate = limits.gate(
+        self._gate = gates(
             f"{self.provider} {self._root}", endpoint.max_concurrent, endpoint.requests_per_minute
         )
 

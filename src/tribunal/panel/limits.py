@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from functools import cache
@@ -16,7 +16,7 @@ class Gate:
     """Lets calls through in order of arrival: so many at once, and so many in any minute."""
 
     def __init__(self, at_once: int, per_minute: int | None) -> None:
-        self._free, self._per_minute = at_once, per_minute
+        self._places, self._busy, self._per_minute = at_once, 0, per_minute
         self._queue: deque[Future[None]] = deque()
         self._starts: deque[float] = deque()
         self._lock = threading.Lock()
@@ -39,12 +39,19 @@ class Gate:
 
     def _admit(self, freed: int) -> None:
         with self._lock:
-            self._free += freed
-            while self._free and self._queue:
+            self._busy -= freed
+            while self._queue and self._has_room():
                 ticket = self._queue.popleft()
                 if ticket.set_running_or_notify_cancel():
-                    self._free -= 1
+                    self._busy += 1
+                    self._entered()
                     ticket.set_result(None)
+
+    def _has_room(self) -> bool:
+        return self._busy < self._places
+
+    def _entered(self) -> None:
+        """Called under the lock as each call is let in, for a gate that keeps further count."""
 
     def _start_or_wait(self) -> float:
         """Count a call as started and return 0, or return the seconds until one may start."""
@@ -59,6 +66,9 @@ class Gate:
             starts.append(now)
             return 0
 
+
+Gates = Callable[[str, int, int | None], Gate]
+"""Where seats get their gates. `gate` is one such, and a store has one that spans processes."""
 
 _making = threading.Lock()
 

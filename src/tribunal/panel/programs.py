@@ -46,13 +46,15 @@ class Launcher:
 class ProgramSeat(LiveSeat):
     """Runs the program once for each `ask`, in a new folder that is removed afterwards."""
 
-    def __init__(self, launcher: Launcher, model: str, named_in: str) -> None:
+    def __init__(
+        self, launcher: Launcher, model: str, named_in: str, gates: limits.Gates = limits.gate
+    ) -> None:
         self._launcher, self._agent, self._named_in = launcher, AGENTS[launcher.name], named_in
         self._asked_for = model or self._agent.model
         name = launcher.name
         super().__init__(name, self._asked_for or f"{name}-default", None, launcher.retries)
         self._executable = find_agent(name, launcher.environment)
-        self._gate = limits.gate(name, launcher.max_concurrent, launcher.requests_per_minute)
+        self._gate = gates(name, launcher.max_concurrent, launcher.requests_per_minute)
 
     def missing(self) -> Failure | None:
         if self._executable:

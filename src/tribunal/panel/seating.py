@@ -14,6 +14,7 @@ from tribunal.panel.agents import AGENTS
 from tribunal.panel.choice import PanelChoice
 from tribunal.panel.config import VENDORS, Tuning
 from tribunal.panel.http import Endpoint, HttpSeat
+from tribunal.panel.limits import Gates, gate
 from tribunal.panel.live import LiveSeat
 from tribunal.panel.programs import ProgramSeat
 from tribunal.panel.roster import Nominee, Roster
@@ -68,7 +69,7 @@ class Panel:
 
 @asynccontextmanager
 async def open_panel(
-    choice: PanelChoice, seat_ids: Sequence[str], settings: Settings
+    choice: PanelChoice, seat_ids: Sequence[str], settings: Settings, gates: Gates = gate
 ) -> AsyncIterator[Panel]:
     """Seat the chosen models, and close their connections afterwards.
 
@@ -82,14 +83,15 @@ async def open_panel(
         for nominee in {nominee[:2]: nominee for nominee in nominees.values()}.values():
             provider, model = key = nominee[:2]
             if provider in AGENTS:
-                made[key] = ProgramSeat(roster.launcher(provider, choice), model, nominee.named_in)
+                launcher = roster.launcher(provider, choice)
+                made[key] = ProgramSeat(launcher, model, nominee.named_in, gates)
                 continue
             endpoint = roster.endpoint(provider, choice)
             warnings += _key_warnings(endpoint)
             if not model:
                 nominee = await _only_model(session, endpoint, nominee)
             tuning = roster.tuning(nominee, choice)
-            made[key] = HttpSeat(session, endpoint, nominee.model, tuning, nominee.named_in)
+            made[key] = HttpSeat(session, endpoint, nominee.model, tuning, nominee.named_in, gates)
         seats = {seat_id: made[nominee[:2]] for seat_id, nominee in nominees.items()}
         warnings += _lineup_warnings(seats, roster.strangers(choice, seat_ids), choice)
         yield Panel(seats, list(dict.fromkeys(warnings)))

@@ -3,6 +3,7 @@
 1. log: every stored hash follows from the entries.
 2. checkpoints: every checkpoint is of this very tree, and the last is signed by a trusted key.
 3. runs: every run is as the log has it, and every run in the log is here or was openly erased.
+4. studies, if there are any: the steps of each are in an order that a study can take.
 
 Entries made since the last checkpoint rest on nothing but the database itself.
 """
@@ -23,10 +24,11 @@ from tribunal.ledger.log_entry import Ended, Erased, LogEntry, Opened
 from tribunal.ledger.merkle import Frontier, Tree
 from tribunal.ledger.note import BadSignature, VerifierKey
 from tribunal.store.checkpoints import adopted_keys, all_checkpoints
-from tribunal.store.database import as_bytes
-from tribunal.store.log import GUARD, KEY, Log, LogDamaged, decode, topic_of
+from tribunal.store.database import as_bytes, streamed
+from tribunal.store.log import GUARD, KEY, STUDY, Log, LogDamaged, decode, topic_of
+from tribunal.store.registrations import audit_studies
 from tribunal.store.runs import LAST_KIND
-from tribunal.store.statuses import ERASED, UNFINISHED
+from tribunal.store.statuses import ERASED, OUGHT_TO_WAIT, UNFINISHED
 from tribunal.store.tables import erasures, events, log_entries, openings, runs
 
 NO_KEY = "the key folder holds none, so name one with --key"
@@ -57,14 +59,14 @@ def audit(
         return Audit([damaged, not_checked("checkpoints", why), not_checked("runs", why)], [])
     whole = judged("log", [], f"every stored hash follows from its {log.tree.size} entries")
     signed = _checkpoints(log, {*stored, *published}, trees, keys, adopted)
-    return Audit([whole, signed, _runs(log)], _repeats(log))
+    return Audit([whole, signed, _runs(log), *audit_studies(log)], _repeats(log))
 
 
 def _rebuild(log: Log, sizes: set[int]) -> set[Tree]:
     """Hash every entry again. Return the tree as it was at each of these sizes."""
     edge = Frontier()
     trees = {edge.tree()}
-    for row in log.connection.execute(log_entries.select().order_by(log_entries.c.position)):
+    for row in streamed(log.connection, log_entries.select().order_by(log_entries.c.position)):
         if row.position != edge.size:
             raise LogDamaged(f"entry {edge.size} is missing")
         hashes = b"".join(edge.append(as_bytes(row.entry)))
@@ -108,12 +110,13 @@ def _checkpoints(
 
 def _runs(log: Log) -> Finding:
     problems, count = [], 0
-    for row in log.connection.execute(runs.select().order_by(runs.c.number)):
+    every = sa.select(runs, OUGHT_TO_WAIT.label("ought_to_wait")).order_by(runs.c.number)
+    for row in streamed(log.connection, every):
         count += 1
         if fault := next(_faults(log, row), None):
             problems.append(Problem(None, None, "run_altered", f"{row.id} {fault}"))
     topic = log_entries.c.topic
-    gone = topic.not_in((GUARD, KEY)) & ~sa.exists().where(runs.c.id == topic)
+    gone = topic.not_in((GUARD, KEY, STUDY)) & ~sa.exists().where(runs.c.id == topic)
     for run_id in log.connection.scalars(sa.select(topic).where(gone).distinct()):
         detail = f"{run_id} is in the log, but was deleted from the store"
         problems.append(Problem(None, None, "run_missing", detail))
@@ -150,6 +153,8 @@ def _faults(log: Log, row: Any) -> Iterator[str]:
             yield "is listed with a status, outcome, head or time that its events do not give"
         if any(digest(as_bytes(item.opening)) != item.seal for item in kept):
             yield "has an opening that does not fit its seal"
+    if row.waiting != row.ought_to_wait:
+        yield "is on the docket, but waits for nobody" if row.waiting else "is kept off the docket"
 
 
 def _entries_due(log: Log, row: Any, ledger: Sequence[Event]) -> list[LogEntry]:

@@ -58,7 +58,7 @@ def require_signer(keyring: Keyring, key: VerifierKey) -> SignerKey:
         return signer
     raise KeyMissing(
         f"The log's signing key, {key.label}, is not in {keyring.folder}. Restore that folder, or "
-        "if the key is lost, run `tribunal key --rotate`."
+        "copy it from a machine that has it. If the key is lost, run `tribunal key --rotate`."
     )
 
 
@@ -82,7 +82,7 @@ def sign_checkpoint(
 ) -> Checkpoint:
     """Return a checkpoint of the whole log."""
     ensure_key(database, keyring)
-    with database.writing() as connection:
+    with database.writing_together() as connection:
         log = Log(connection, lock=True)
         key, last = current_key(log), latest_checkpoint(connection)
         if key is None:

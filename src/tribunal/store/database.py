@@ -1,64 +1,82 @@
 """Opening the database, bringing it up to date, and running transactions on it."""
 
-import os
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import sqlalchemy as sa
 
-from tribunal.errors import InputError, TribunalError
+from tribunal.errors import InputError
+from tribunal.store.backend import Backend, Mode
+from tribunal.store.backend import StoreError as StoreError
+from tribunal.store.sqlite import Sqlite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK_WAIT_SECONDS = 30
 
-
-class StoreError(TribunalError):
-    """The database could not be read or written. What it held before is unharmed."""
+_migrating = Lock()  # Alembic keeps the migration under way in a global.
 
 
 class Database:
     """One database, at the newest schema."""
 
     def __init__(self, url: str) -> None:
-        self._engine = _engine(url)
-        self.name = self._engine.url.database or ""
-        self._migrate()
+        self._backend = _backend(url)
+        self.name = self._backend.name
+        self.shared = not isinstance(self._backend, Sqlite)
+        """Whether other machines may be using it."""
+        self._known = sorted(it.name.partition("_")[0] for it in MIGRATIONS.glob("versions/*.py"))
+        try:
+            if not self._is_current():
+                self._migrate()
+            with self._reporting():
+                self._backend.complete()
+        except BaseException:
+            self.close()
+            raise
 
-    @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
+    def reading(self) -> AbstractContextManager[sa.Connection]:
         """Read from one consistent snapshot."""
-        with self._transaction("BEGIN") as connection:
-            yield connection
+        return self._transaction("read")
 
-    @contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
+    def writing(self) -> AbstractContextManager[sa.Connection]:
         """Write all or nothing, durably, while no other writer does."""
-        with self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+        return self._transaction("alone")
+
+    def writing_together(self) -> AbstractContextManager[sa.Connection]:
+        """Write all or nothing, durably, beside others who write so, but never beside `writing`.
+
+        What is read may change unless its row is locked. Lock a run first and the log last.
+        """
+        return self._transaction("together")
+
+    def writing_aside(self) -> AbstractContextManager[sa.Connection]:
+        """Write what workers tell each other. It waits for no run, and a crash may undo it."""
+        return self._transaction("aside")
+
+    def check(self) -> None:
+        """Raise `StoreError` unless the store answers, and still has this release's schema."""
+        if not self._is_current():
+            raise StoreError(f"The store at {self.name} has been replaced. Restart Tribunal.")
 
     def scrub(self) -> None:
-        """Leave no trace of deleted rows in the store's files. It takes time in their size.
-
-        `secure_delete` misses the copies that rows leave behind as they move between pages, so
-        the file is rebuilt. The journal holds old pages too, so it is then cut to nothing.
-        """
-        with self._reporting(), self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise StoreError(f"Another program is still reading the store at {self.name}.")
+        """Leave no trace of deleted rows in the store's files. It takes time in their size."""
+        with self._reporting(), self._backend.engine.connect() as connection:
+            self._backend.scrub(connection)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._backend.engine.dispose()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sa.Connection]:
-        with self._reporting(), self._engine.begin() as connection:
-            connection.exec_driver_sql(begin)
+    def _transaction(self, mode: Mode) -> Iterator[sa.Connection]:
+        with self._reporting(), self._backend.engine.connect() as connection:
+            self._backend.begin(connection, mode)
             yield connection
+            connection.commit()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -66,33 +84,47 @@ class Database:
             yield
         except sa.exc.IntegrityError:
             raise
-        except sa.exc.DatabaseError as error:
-            raise StoreError(f"The store at {self.name} cannot be used: {error.orig}.") from None
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            busy = isinstance(error, sa.exc.TimeoutError)
+            why = "every connection is busy" if busy else self._backend.explain(error.__cause__)
+            raise StoreError(f"The store at {self.name} cannot be used: {why}.") from None
 
-    def _migrate(self) -> None:
-        known = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
+    def _is_current(self) -> bool:
         with self.reading() as connection:
-            current = _revision(connection)
-        if current == known[-1]:
-            return
-        if current is not None and current not in known:
+            if not sa.inspect(connection).has_table("alembic_version"):
+                return False
+            current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+        if current is not None and current not in self._known:
             raise StoreError(
                 f"The store at {self.name} was written by a later release. Upgrade Tribunal."
             )
+        return bool(current == self._known[-1])
+
+    def _migrate(self) -> None:
         from alembic import command, config  # Slow to import, and seldom needed.
 
         settings = config.Config()
         settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with self.writing() as connection:
+        with _migrating, self.writing() as connection:
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
 
 
-def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-    return revision
+def is_postgres(connection: sa.Connection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+def clock_ms(connection: sa.Connection) -> int:
+    """Return the time on the database's machine, which all its users agree on."""
+    if not is_postgres(connection):
+        return time.time_ns() // 1_000_000
+    return int(connection.scalar(sa.text("SELECT extract(epoch FROM clock_timestamp()) * 1000")))
+
+
+def streamed(connection: sa.Connection, query: sa.Executable) -> Iterator[Any]:
+    """Yield a query's rows without holding them all in memory."""
+    with connection.execute(query, execution_options={"yield_per": 500}) as rows:
+        yield from rows
 
 
 def as_bytes(value: object) -> bytes:
@@ -105,42 +137,25 @@ def sqlite_url(path: Path) -> str:
     return sa.URL.create("sqlite", database=str(path)).render_as_string()
 
 
-def _engine(text: str) -> sa.Engine:
+def _backend(text: str) -> Backend:
+    """No message here repeats the URL, which may hold a password."""
     try:
         url = sa.make_url(text)
-    except sa.exc.ArgumentError:
-        url = None
-    if url is None or url.drivername != "sqlite" or not url.database:
-        raise InputError("TRIBUNAL_DATABASE_URL must have the form sqlite:///path/to/file.db.")
-    path = Path(url.database)
-    try:
-        # The store holds people's cases. SQLite gives its journals the same permissions.
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    except OSError as error:
-        raise StoreError(
-            f"The store cannot be made at {path}: {error.strerror}. "
-            "Set TRIBUNAL_HOME to a folder that you can write to."
-        ) from None
-    engine = sa.create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS})
-    sa.event.listen(engine, "connect", _configure)
-    return engine
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("unknown")
+    if url.drivername == "sqlite" and url.database:
+        return Sqlite(url, LOCK_WAIT_SECONDS)
+    # After a stray @, the rest of a password would pass for the host or the database.
+    stray = (
+        text.partition("?")[0].count("@") > 1 or "@" in f"{url.host}{url.database}{[*url.query]}"
+    )
+    if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg") or stray:
+        raise InputError(
+            "TRIBUNAL_DATABASE_URL must have the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
+            " or sqlite:///path/to/file.db. In a password, write @ as %40 and % as %25."
+        )
+    if not (find_spec("psycopg") and find_spec("procrastinate")):
+        raise InputError("PostgreSQL needs two more packages: pip install 'tribunal[postgres]'")
+    from tribunal.store.postgres import Postgres
 
-
-def _configure(connection: sqlite3.Connection, _: Any) -> None:
-    connection.isolation_level = None  # We say BEGIN ourselves.
-    connection.execute("PRAGMA page_size = 16384")
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = ON")
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            # This one statement does not wait for a lock, as when two processes make one store.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+    return Postgres(url, LOCK_WAIT_SECONDS)

@@ -17,8 +17,8 @@ from tribunal.ledger.log_entry import Erased
 from tribunal.ledger.seal import SALT_BYTES, Opening
 from tribunal.store.database import Database, StoreError, as_bytes
 from tribunal.store.log import Log
-from tribunal.store.statuses import ERASED, UNFINISHED, WAITS_FOR_A_PERSON
-from tribunal.store.tables import erasures, runs
+from tribunal.store.statuses import ERASED, OUGHT_TO_WAIT, UNFINISHED, WAITS_FOR_A_PERSON
+from tribunal.store.tables import erasures, is_ours, runs
 
 _EMPTIED = {"status": ERASED, "outcome": None, "case_id": "", "panel": "", "length": 0}
 _BATCH = 500
@@ -88,11 +88,14 @@ def expired(connection: sa.Connection, before_ms: int) -> list[str]:
 def erase(connection: sa.Connection, run_ids: Sequence[str], erasure: Erasure) -> None:
     """Delete the content of these runs and log it. Call `scrub` once this is committed."""
     log, schema = Log(connection, lock=True), sa.MetaData()
-    schema.reflect(connection)  # The database knows every table, imported or not.
+    schema.reflect(connection, only=lambda name, _: is_ours(name))  # Imported or not.
     stored_runs = schema.tables[runs.name]
     for batch in _batches(run_ids):
         _delete_dependents(connection, [stored_runs], stored_runs.c.id.in_(batch))
-        connection.execute(runs.update().where(runs.c.id.in_(batch)), _EMPTIED)
+        emptied = runs.update().where(runs.c.id.in_(batch)).returning(runs.c.parent)
+        parents = set(connection.scalars(emptied, _EMPTIED)) - {None}
+        changed = runs.c.id.in_([*batch, *parents])
+        connection.execute(runs.update().where(changed).values(waiting=OUGHT_TO_WAIT))
         records = {run: Opening(secrets.token_hex(SALT_BYTES), erasure) for run in batch}
         rows = [{"run_id": r, "opening": encode(o), "scrubbed": False} for r, o in records.items()]
         connection.execute(erasures.insert(), rows)

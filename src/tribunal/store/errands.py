@@ -1,33 +1,20 @@
 """Work that has been accepted and is not yet done, kept so that it outlasts any process.
 
-A worker holds an errand on a lease, which it renews. When a lease runs out, any worker may take the
-errand again. No two errands on one subject are held at once.
+A worker holds an errand for as long as it shows signs of life. Then any worker may take it again.
+No two errands on one subject are held at once. The queue is a table of leases in SQLite (`leases`),
+and Procrastinate's jobs in PostgreSQL (`jobs`).
 """
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from contextvars import ContextVar
+from pkgutil import resolve_name
+from typing import NamedTuple, Protocol
 
 import sqlalchemy as sa
 
-from tribunal.store.database import Database
-from tribunal.store.tables import Serial, metadata
+from tribunal.store.database import Database, is_postgres
 
-errands = sa.Table(
-    "errands",
-    metadata,
-    sa.Column("number", Serial, primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("subject", sa.Text, nullable=False, index=True),
-    sa.Column("detail", sa.Text, nullable=False),
-    sa.Column("attempts", sa.Integer, nullable=False),
-    sa.Column("holder", sa.Text, index=True),
-    sa.Column("due_ms", sa.BigInteger, nullable=False),  # When it may next be taken.
-)
-
-_earlier = errands.alias()
-_FIRST_ON_ITS_SUBJECT = ~sa.exists().where(
-    _earlier.c.subject == errands.c.subject, _earlier.c.number < errands.c.number
-)
+LEASE_SECONDS = 10.0
 
 
 class Errand(NamedTuple):
@@ -41,53 +28,70 @@ class Errand(NamedTuple):
 
 
 class Taken(NamedTuple):
+    """One holding of an errand. Once the errand is taken again, this one counts for nothing."""
+
     number: int
     errand: Errand
     attempts: int
     """How many times it had been taken before."""
 
 
+class Superseded(Exception):
+    """The errand in hand has passed to another worker."""
+
+
+class Queue(Protocol):
+    """The queue as one worker uses it."""
+
+    def __init__(self, database: Database, lease_seconds: float) -> None: ...
+
+    @staticmethod
+    def post(connection: sa.Connection, errand: Errand, attempts: int) -> None: ...
+
+    @staticmethod
+    def count(connection: sa.Connection) -> int: ...
+
+    @staticmethod
+    def pending(connection: sa.Connection) -> Sequence[Taken]:
+        """Return every errand, oldest first. One that is held counts as having been taken."""
+
+    def take(self, most: int) -> list[Taken]:
+        """Take the oldest errands that nobody holds."""
+
+    def beat(self) -> None:
+        """Show that this worker lives. Another thread may call this."""
+
+    def holds(self, connection: sa.Connection, taken: Taken) -> bool: ...
+
+    def finish(self, done: Collection[Taken]) -> None: ...
+
+    def release(self, taken: Taken, delay_seconds: float) -> None: ...
+
+    def keep_only(self, kept: Collection[Taken]) -> None:
+        """Give up whatever else this worker holds."""
+
+
+still_held: ContextVar[Callable[[sa.Connection], bool] | None] = ContextVar("held", default=None)
+"""Within a worker's errand, says whether the errand is still that worker's."""
+
+
+def queue_of(connection: sa.Connection) -> type[Queue]:
+    name = "jobs:Jobs" if is_postgres(connection) else "leases:Leases"
+    queue: type[Queue] = resolve_name(f"{__package__}.{name}")
+    return queue
+
+
 def post_errand(connection: sa.Connection, errand: Errand) -> None:
     """Queue an errand, in the transaction that stores what it is about."""
-    connection.execute(errands.insert(), errand._asdict() | {"attempts": 0, "due_ms": 0})
+    queue_of(connection).post(connection, errand, 0)
 
 
-def take_errands(
-    database: Database, holder: str, most: int, now_ms: int, until_ms: int
-) -> list[Taken]:
-    """Lease the oldest errands that nobody holds."""
-    free = (errands.c.due_ms <= now_ms) & errands.c.holder.is_distinct_from(holder)
-    query = sa.select(errands).where(free, _FIRST_ON_ITS_SUBJECT).order_by(errands.c.number)
-    with database.reading() as connection:  # An idle worker takes no lock.
-        if connection.execute(query.limit(1)).first() is None:
-            return []
-    with database.writing() as connection:
-        rows = connection.execute(query.limit(most)).all()
-        lease = {"holder": holder, "due_ms": until_ms, "attempts": errands.c.attempts + 1}
-        numbers = [row.number for row in rows]
-        connection.execute(errands.update().where(errands.c.number.in_(numbers)).values(lease))
-    return [Taken(it.number, Errand(it.kind, it.subject, it.detail), it.attempts) for it in rows]
-
-
-def renew_errands(database: Database, holder: str, until_ms: int) -> None:
-    with database.writing() as connection:
-        connection.execute(errands.update().where(errands.c.holder == holder), {"due_ms": until_ms})
-
-
-def release_errands(database: Database, holder: str, numbers: Collection[int], due_ms: int) -> None:
-    """Give errands up, to be taken again from this time."""
-    held = (errands.c.holder == holder) & errands.c.number.in_(numbers)
-    with database.writing() as connection:
-        connection.execute(errands.update().where(held), {"holder": None, "due_ms": due_ms})
-
-
-def finish_errands(database: Database, holder: str, numbers: Collection[int]) -> None:
-    """Strike errands off, but for those that another worker has taken over."""
-    held = (errands.c.holder == holder) & errands.c.number.in_(numbers)
-    with database.writing() as connection:
-        connection.execute(errands.delete().where(held))
+def require_held(connection: sa.Connection) -> None:
+    """Raise `Superseded` if this is part of an errand that has passed to another worker."""
+    if (held := still_held.get()) and not held(connection):
+        raise Superseded
 
 
 def count_errands(database: Database) -> int:
     with database.reading() as connection:
-        return connection.scalar(sa.select(sa.func.count()).select_from(errands)) or 0
+        return queue_of(connection).count(connection)

@@ -3,7 +3,7 @@
 <digest of verifier key>.key     the private key in use
 <digest of verifier key>.pub     every key that this installation has had
 <digest of origin>.checkpoint    the last checkpoint that was signed for that log
-<digest of origin>.store         where that log's database is, counted from this folder
+<digest of origin>.store         where that log's database is: a URL, or a path from this folder
 """
 
 import os
@@ -73,7 +73,8 @@ class Keyring:
 
     def _place(self, store: str) -> str:
         """Spell a path so that it is the same after the whole home has moved."""
-        return quote(os.fsencode(os.path.relpath(store, self.folder)))
+        is_url = store.startswith("postgresql://")
+        return store if is_url else quote(os.fsencode(os.path.relpath(store, self.folder)))
 
     def _path(self, name: VerifierKey | str, suffix: str) -> Path:
         return self.folder / f"{digest(str(name).encode())[:24]}.{suffix}"

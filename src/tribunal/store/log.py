@@ -5,9 +5,13 @@ row keeps the tree's right edge. So appending takes three statements and a proof
 however long the log is. Nothing here signs: see `checkpoints`.
 """
 
+import os
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import socket
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import msgspec
 import sqlalchemy as sa
@@ -15,12 +19,19 @@ import sqlalchemy as sa
 from tribunal.ledger import merkle
 from tribunal.ledger.canonical import MAX_INTEGER, encode
 from tribunal.ledger.file import Malformed
-from tribunal.ledger.log_entry import GuardHead, KeyAdopted, LogEntry, case_digest, read_entry
+from tribunal.ledger.log_entry import (
+    GuardHead,
+    KeyAdopted,
+    LogEntry,
+    StudyStep,
+    case_digest,
+    read_entry,
+)
 from tribunal.ledger.merkle import HASH_BYTES, Frontier, Subtree, Tree
-from tribunal.store.database import Database, StoreError, as_bytes
+from tribunal.store.database import Database, StoreError, as_bytes, is_postgres, streamed
 from tribunal.store.tables import log_edge, log_entries
 
-GUARD, KEY = "guard", "key"
+GUARD, KEY, STUDY = "guard", "key", "study"
 
 _EDGE = sa.select(log_edge.c.size, log_edge.c.hashes, log_edge.c.secret)
 _LOCK_EDGE = _EDGE.with_for_update()  # Every writer takes this row, so they append in turn.
@@ -76,8 +87,12 @@ class Log:
 
     def entries(self, topic: str | None = None) -> Iterator[Logged]:
         """Yield, in order, the entries about one run or other topic, or else all of them."""
-        query = _ENTRIES if topic is None else _ENTRIES.where(log_entries.c.topic == topic)
-        for row in self.connection.execute(query.order_by(log_entries.c.position)):
+        every = _ENTRIES.order_by(log_entries.c.position)
+        if topic is None:
+            rows: Iterable[Any] = streamed(self.connection, every)
+        else:
+            rows = self.connection.execute(every.where(log_entries.c.topic == topic))
+        for row in rows:
             yield Logged(row.position, decode(*row))
 
     def latest(self, topic: str, size: int | None = None) -> LogEntry | None:
@@ -112,23 +127,30 @@ class Log:
             raise LogDamaged("an entry that a proof needs is missing") from None
 
 
-def enter_guard_head(database: Database, length: int, head: str) -> bool:
-    """Enter the head of the guard's chain, unless it is the last one entered. Say if it was new."""
-    entry = GuardHead(1, length, head)
+def enter_guard_head(database: Database, record: Path, length: int, head: str) -> bool:
+    """Enter the head of a guard's chain, unless it is the last one entered. Say if it was new."""
     if not (0 < length <= MAX_INTEGER and re.fullmatch("[0-9a-f]{64}", head)):
         raise Malformed("that is not the head of a chain")  # Nothing can be taken out again.
-    with database.writing() as connection:
+    with database.writing_together() as connection:
         log = Log(connection, lock=True)
+        entry = GuardHead(1, length, head, guard_place(log, record))
         if new := log.latest(GUARD) != entry:
             log.append(entry)
     return new
+
+
+def guard_place(log: Log, record: Path) -> str | None:
+    """Return what tells this machine's guard from the others, in a log that machines share."""
+    if not is_postgres(log.connection):
+        return None
+    return log.case(GUARD, quote(os.fsencode(f"{socket.gethostname()}:{record.resolve()}")))
 
 
 def topic_of(entry: LogEntry) -> str:
     """Return what an entry is found by: the id of its run, if it has one."""
     if isinstance(entry, GuardHead | KeyAdopted):
         return GUARD if isinstance(entry, GuardHead) else KEY
-    return entry.run
+    return STUDY if isinstance(entry, StudyStep) else entry.run
 
 
 def decode(position: int, data: object) -> LogEntry:

@@ -15,11 +15,15 @@ from tribunal.ledger.seal import Opening, Openings
 from tribunal.store.commit import Commit, Conflict
 from tribunal.store.database import Database, StoreError, as_bytes
 from tribunal.store.erasure import refuse_erased
+from tribunal.store.errands import require_held
 from tribunal.store.log import Log
-from tribunal.store.statuses import ERASED, WAITS_FOR_A_PERSON
+from tribunal.store.statuses import ANSWERING, ERASED, WAITING, WAITS_FOR_A_PERSON
 from tribunal.store.tables import events, openings, runs
 
 LAST_KIND = "run_finished"
+_TAKES_OVER = "run_resumed"
+_RECENT = 1000
+"""A search looks among so many runs first, in case its words are the start of most ids."""
 
 
 class Filing(NamedTuple):
@@ -59,7 +63,7 @@ class NoSuchRun(NotFound):
 
 
 _RUNS = sa.select(*(runs.c[name] for name in Run._fields))
-_CLAIMED = runs.c.number, runs.c.subject, runs.c.case_id
+_CLAIMED = runs.c.number, runs.c.subject, runs.c.case_id, runs.c.procedure, runs.c.parent
 _OPEN = runs.insert().returning(*_CLAIMED)
 _ADVANCE = (
     runs.update()
@@ -81,13 +85,15 @@ class StoredJournal:
         """Set to have the next commit, and only that one, store something more with it."""
 
     def append(self, commit: Commit) -> None:
-        with self._database.writing() as connection:
+        with self._database.writing_together() as connection:
             self.append_within(connection, commit)
         self.beside = None
 
     def append_within(self, connection: sa.Connection, commit: Commit) -> None:
         """Append in the caller's transaction, so that many runs can share one wait for the disk."""
         number, subject, case_id = self._claim(connection, commit)
+        if commit.events[0].kind == _TAKES_OVER:
+            require_held(connection)  # A worker that was only slow must not take the run back.
         connection.execute(
             events.insert(),
             [{"run": number, "seq": e.seq, "line": to_line(e)} for e in commit.events],
@@ -119,7 +125,8 @@ class StoredJournal:
 
     def lines_from(self, seq: int) -> list[bytes]:
         """Return the events from this number on."""
-        query = sa.select(events.c.line).where(events.c.run == _NUMBER, events.c.seq >= seq)
+        later = events.c.seq >= max(0, min(seq, 2**31 - 1))  # As much as the column holds.
+        query = sa.select(events.c.line).where(events.c.run == _NUMBER, later)
         with self._database.reading() as connection:
             lines = connection.scalars(query.order_by(events.c.seq), {"run_id": self.run_id})
             return [as_bytes(line) for line in lines]
@@ -137,6 +144,7 @@ class StoredJournal:
             "head": last.hash,
             "length": last.seq + 1,
             "updated_ms": last.ts,
+            "waiting": commit.status in WAITING,
         }
         if first.seq == 0 and self._filing:
             if self._filing.parent:  # A run that quotes an erased one would bring its content back.
@@ -151,6 +159,9 @@ class StoredJournal:
             claimed = connection.execute(_ADVANCE, here | state).first()
         if claimed is None:
             raise Conflict
+        if claimed.parent and claimed.procedure in ANSWERING and commit.outcome is not None:
+            answered = runs.update().where(runs.c.id == claimed.parent, WAITS_FOR_A_PERSON)
+            connection.execute(answered, {"waiting": False})
         return claimed.number, claimed.subject, claimed.case_id
 
     def _enter(self, connection: sa.Connection, commit: Commit, subject: str, case_id: str) -> None:
@@ -220,12 +231,25 @@ def list_runs(
         query = query.where(runs.c.status.in_(statuses))
     if waiting:
         query = query.where(WAITS_FOR_A_PERSON)
-    if search:
-        column = runs.c.id if search.startswith("run_") else runs.c.case_id
-        query = query.where(column >= search, column < search + chr(sys.maxunicode))
     if after:
         last = _NUMBER.params(run_id=after).correlate(None)
         query = query.where(number > last if oldest_first else number < last)
-    query = query.order_by(number if oldest_first else number.desc()).limit(limit)
+    order = sa.asc if oldest_first else sa.desc
     with database.reading() as connection:
-        return [Run(*row) for row in connection.execute(query)]
+        if not search:
+            rows = connection.execute(query.order_by(order(number)).limit(limit))
+            return [Run(*row) for row in rows]
+        name, beyond = (
+            "id" if search.startswith("run_") else "case_id",
+            search + chr(sys.maxunicode),
+        )
+        if limit is not None:
+            near = query.add_columns(number).order_by(order(number)).limit(_RECENT).subquery()
+            among = sa.select(*near.c[Run._fields]).order_by(order(near.c.number)).limit(limit)
+            page = connection.execute(among.where(near.c[name] >= search, near.c[name] < beyond))
+            if len(found := [Run(*row) for row in page]) == limit:
+                return found
+        # The sum keeps the database from walking through every run in order.
+        query = query.where(runs.c[name] >= search, runs.c[name] < beyond)
+        rows = connection.execute(query.order_by(order(number + 0)).limit(limit))
+        return [Run(*row) for row in rows]

@@ -20,14 +20,24 @@ runs = sa.Table(
     sa.Column("case_id", sa.Text, nullable=False),
     sa.Column("parent", sa.Text, index=True),
     sa.Column("panel", sa.Text, nullable=False),
-    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("status", sa.Text, nullable=False),
     sa.Column("outcome", sa.Text),
     sa.Column("head", sa.Text, nullable=False),
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("opened_ms", sa.BigInteger, nullable=False),
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
     sa.Column("owner", sa.Text),
-    sa.Index("ix_runs_owner", "owner", "number"),
+    sa.Column("waiting", sa.Boolean, nullable=False, server_default=sa.false()),
+    *(
+        sa.Index(f"ix_runs_{column}", column, "number")
+        for column in ("procedure", "subject", "outcome", "status", "owner")
+    ),
+    sa.Index(
+        "ix_runs_waiting",
+        "number",
+        sqlite_where=sa.text("waiting = 1"),
+        postgresql_where=sa.text("waiting"),
+    ),
     sa.Index(
         "ux_runs_appeal", "parent", unique=True, sqlite_where=_APPEALED, postgresql_where=_APPEALED
     ),
@@ -99,3 +109,8 @@ erasures = sa.Table(
     sa.Column("opening", sa.LargeBinary, nullable=False),
     sa.Column("scrubbed", sa.Boolean, nullable=False),
 )
+
+
+def is_ours(table: str) -> bool:
+    """Say whether a table holds the store's content, and not some library's own affairs."""
+    return not table.startswith(("alembic_", "procrastinate_"))

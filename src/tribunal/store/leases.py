@@ -1,0 +1,99 @@
+"""The queue of errands in SQLite: a table, whose rows are leased."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from tribunal.store.database import Database, clock_ms
+from tribunal.store.errands import Errand, Taken
+from tribunal.store.tables import Serial, metadata
+
+errands = sa.Table(
+    "errands",
+    metadata,
+    sa.Column("number", Serial, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False, index=True),
+    sa.Column("detail", sa.Text, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("holder", sa.Text, index=True),
+    sa.Column("due_ms", sa.BigInteger, nullable=False),  # When it may next be taken.
+)
+
+_earlier = errands.alias()
+_FIRST_ON_ITS_SUBJECT = ~sa.exists().where(
+    _earlier.c.subject == errands.c.subject, _earlier.c.number < errands.c.number
+)
+_IN_ORDER = errands.select().order_by(errands.c.number)
+
+
+class Leases:
+    def __init__(self, database: Database, lease_seconds: float) -> None:
+        self._database, self._lease_ms = database, round(lease_seconds * 1000)
+        self._name = secrets.token_hex(8)
+        self._mine = errands.c.holder == self._name
+        others = errands.c.holder.is_distinct_from(self._name)
+        due = errands.c.due_ms <= sa.bindparam("now")
+        self._free = _IN_ORDER.where(due, others, _FIRST_ON_ITS_SUBJECT).limit(sa.bindparam("most"))
+
+    @staticmethod
+    def post(connection: sa.Connection, errand: Errand, attempts: int) -> None:
+        connection.execute(errands.insert(), errand._asdict() | {"attempts": attempts, "due_ms": 0})
+
+    @staticmethod
+    def count(connection: sa.Connection) -> int:
+        return connection.scalar(sa.select(sa.func.count()).select_from(errands)) or 0
+
+    @staticmethod
+    def pending(connection: sa.Connection) -> Sequence[Taken]:
+        return [_taken(row) for row in connection.execute(_IN_ORDER)]
+
+    def take(self, most: int) -> list[Taken]:
+        with self._database.reading() as connection:  # An idle worker takes no lock.
+            if not connection.execute(self._free, {"now": clock_ms(connection), "most": 1}).all():
+                return []
+        with self._database.writing_aside() as connection:
+            now = clock_ms(connection)
+            rows = connection.execute(self._free, {"now": now, "most": most}).all()
+            chosen = errands.update().where(errands.c.number.in_([row.number for row in rows]))
+            lease = {"holder": self._name, "due_ms": now + self._lease_ms}
+            connection.execute(chosen.values(attempts=errands.c.attempts + 1, **lease))
+        return [_taken(row) for row in rows]
+
+    def beat(self) -> None:
+        with self._database.reading() as connection:
+            if connection.execute(errands.select().where(self._mine).limit(1)).first() is None:
+                return
+        with self._database.writing_aside() as connection:
+            until = clock_ms(connection) + self._lease_ms
+            connection.execute(errands.update().where(self._mine), {"due_ms": until})
+
+    def holds(self, connection: sa.Connection, taken: Taken) -> bool:
+        return bool(connection.execute(errands.select().where(self._held([taken]))).all())
+
+    def finish(self, done: Collection[Taken]) -> None:
+        with self._database.writing_aside() as connection:
+            connection.execute(errands.delete().where(self._held(done)))
+
+    def release(self, taken: Taken, delay_seconds: float) -> None:
+        self._release(self._held([taken]), delay_seconds)
+
+    def keep_only(self, kept: Collection[Taken]) -> None:
+        self._release(self._mine & ~self._held(kept), 0)
+
+    def _release(self, chosen: sa.ColumnElement[bool], delay_seconds: float) -> None:
+        with self._database.writing_aside() as connection:
+            due = clock_ms(connection) + round(delay_seconds * 1000)
+            connection.execute(errands.update().where(chosen), {"holder": None, "due_ms": due})
+
+    def _held(self, taken: Collection[Taken]) -> sa.ColumnElement[bool]:
+        # A number is used again once its row is gone, so the subject is compared too.
+        holdings = [(it.number, it.errand.subject, it.attempts + 1) for it in taken]
+        row = sa.tuple_(errands.c.number, errands.c.subject, errands.c.attempts)
+        return self._mine & row.in_(holdings)
+
+
+def _taken(row: Any) -> Taken:
+    return Taken(row.number, Errand(row.kind, row.subject, row.detail), row.attempts)
