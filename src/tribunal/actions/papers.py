@@ -18,7 +18,6 @@ from tribunal.actions.paper_access import (
 )
 from tribunal.actions.paper_panel import (
     Warn,
-    as_manuscript,
     carry_on,
     check_part_size,
     seated,
@@ -32,7 +31,8 @@ from tribunal.hearing.events import FORMAT
 from tribunal.intake.tree import Node, tree_of
 from tribunal.ledger.quotes import folded
 from tribunal.panel.choice import PanelChange, PanelChoice
-from tribunal.review.drafting import misfit
+from tribunal.review.agenda import as_manuscript
+from tribunal.review.drafting import MAX_QUESTION, misfit
 from tribunal.review.manuscript.model import Manuscript
 from tribunal.review.paper import same
 from tribunal.review.procedure import REVIEW
@@ -53,7 +53,6 @@ from tribunal.review.view import PaperView, TallyView, View, tally_view
 from tribunal.review.wording import PROMPTS
 from tribunal.store.papers import Credential, drop_credential, keep_credential
 
-MAX_QUESTION = 2_000
 MAX_CHANGELOG = 200_000
 MAX_PAGE = 100
 

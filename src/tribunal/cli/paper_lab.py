@@ -109,6 +109,7 @@ def research(
     `tribunal paper text PAPER` prints the result.
     """
     from tribunal.actions import paper_lab
+    from tribunal.review.prior_work import PLACES
 
     if offline and places:
         raise InputError("--offline searches no service. Drop it, or --search.")
@@ -120,7 +121,7 @@ def research(
         show_progress,
         mode=mode,
         rubric=rubric or STANDARD,
-        places=places or (() if offline or folder else paper_lab.PLACES),
+        places=places or (() if offline or folder else PLACES),
         folder=folder,
         sources=sources,
         words=words,

@@ -13,6 +13,10 @@ from tribunal.review.records import Draft, Point, Written
 
 SECTIONS = ("introduction", "method", "results", "limitations")
 LENGTHS = {"title": (3, 500), "abstract": (20, 20_000), "body": (200, 2_000_000)}
+MAX_QUESTION = 2_000
+WORDS = range(100, 10_001)
+"""How long a paper a researcher may be asked for."""
+USUAL_WORDS = 900
 
 _CITATION = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;\u2013-] ?[1-9]\d{0,2})*)\]")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*(\n.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)

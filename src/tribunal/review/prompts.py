@@ -11,6 +11,7 @@ from tribunal.hearing.replies import Schema, closed, many, one_of, text
 from tribunal.ledger.canonical import digest
 from tribunal.panel.seat import Prompt, Question
 from tribunal.review.drafting import SECTIONS, entry
+from tribunal.review.literature.model import Source
 from tribunal.review.paper import Paper
 from tribunal.review.records import Notes, Point, Severity, Written
 from tribunal.review.rubric import CHECKS, Aspect
@@ -75,6 +76,12 @@ def fenced(name: str, content: str) -> str:
     return f"<<< {mark}\n{content}\n>>> {mark}"
 
 
+def numbered(sources: Sequence[Source]) -> str:
+    """List sources under the numbers that a paper cites them by."""
+    listed = (f"[{number}] {entry(it)}\n{it.excerpt}" for number, it in enumerate(sources, 1))
+    return "\n\n".join(listed) or "None was found, so none may be cited."
+
+
 def _ask_reviewer(
     paper: Paper,
     lens: Aspect,
@@ -129,9 +136,7 @@ def _rubric(paper: Paper) -> dict[str, object]:
 
 
 def _sources(paper: Paper) -> str:
-    sources = paper.search.sources if paper.search else ()
-    listed = (f"[{number}] {entry(it)}\n{it.excerpt}" for number, it in enumerate(sources, 1))
-    return fenced("sources", "\n\n".join(listed) or "None was found, so none may be cited.")
+    return fenced("sources", numbered(paper.search.sources if paper.search else ()))
 
 
 def _findings(paper: Paper) -> str:

@@ -15,21 +15,25 @@ _EXCERPT_CHARACTERS = 1500
 
 def search_folder(folder: Path, query: str, limit: int) -> Search:
     """Rank the papers in a folder and below it. One that cannot be read is named and skipped."""
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder. Give the folder that holds your papers.")
-    papers = (path for path in folder.rglob("*") if _is_paper(path, folder))
-    paths = sorted(islice(papers, MAX_PAPERS + 1))
-    if len(paths) > MAX_PAPERS:
-        raise InputError(f"{folder} holds over {MAX_PAPERS} papers. Give a smaller folder.")
     read: list[tuple[str, Manuscript]] = []
     unreadable = []
-    for path in paths:
+    for path in papers_in(folder):
         try:
             read.append((path.relative_to(folder).as_posix(), read_manuscript(path)))
         except InputError as error:
             unreadable.append(str(error))
     best = rank(query, [" ".join([paper.title, *_prose(paper)]) for _, paper in read])
     return Search(tuple(_source(*read[index], query) for index in best[:limit]), tuple(unreadable))
+
+
+def papers_in(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the folder that holds your papers.")
+    papers = (path for path in folder.rglob("*") if _is_paper(path, folder))
+    paths = sorted(islice(papers, MAX_PAPERS + 1))
+    if len(paths) > MAX_PAPERS:
+        raise InputError(f"{folder} holds over {MAX_PAPERS} papers. Give a smaller folder.")
+    return paths
 
 
 def _is_paper(path: Path, folder: Path) -> bool:
