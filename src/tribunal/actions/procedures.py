@@ -14,6 +14,7 @@ PROCEDURES = {
     ("guard", 1): "tribunal.guard.procedure:GUARD",
     ("review", 1): "tribunal.review.procedure:REVIEW",
     ("publish", 1): "tribunal.review.publication:PUBLISH",
+    ("grading", 1): "tribunal.study.papers.grading:GRADING",
 }
 
 

@@ -1,0 +1,128 @@
+"""The paper study, as the runner and the report see it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from tribunal.hearing.events import Entry
+from tribunal.intake.tree import Node, read_tree
+from tribunal.ledger.canonical import digest, encode
+from tribunal.review.drafting import USUAL_WORDS, WORDS
+from tribunal.review.procedure import REVIEW
+from tribunal.review.rubric import STANDARD, Rubric, read_rubric
+from tribunal.review.wording import PROMPTS
+from tribunal.study.design import Design, Judging
+from tribunal.study.folder import Folder
+from tribunal.study.papers import traces
+from tribunal.study.papers.arms import read_arms
+from tribunal.study.papers.judges import SCALES, WORDING, have_judged, read_judges
+from tribunal.study.papers.measures import COUNTED, measure
+from tribunal.study.papers.pile import Pile
+from tribunal.study.papers.questions import read_questions
+from tribunal.study.papers.sources import Shelf
+from tribunal.study.papers.trial import Brief, write_paper
+from tribunal.study.plan import Trial
+from tribunal.study.protocol import Protocol, whole
+from tribunal.study.results import Outcome, Result
+from tribunal.study.sheets import read_sheet, write_sheet
+from tribunal.study.site import Site
+
+if TYPE_CHECKING:
+    from tribunal.study.report import Sitter, Table
+
+_JUDGED = {it.name: f"Judged blind, from {it.least} to {it.most}. {it.asks}" for it in SCALES}
+
+
+class PaperStudy(Design):
+    KEYS = ("judges", "same_family", "words", "sources", "rubric")
+    STARTER = Path(__file__).with_name("starter.yaml")
+    METRICS = _JUDGED | COUNTED
+    USUAL_METRICS = (*_JUDGED, "words")
+
+    def __init__(self, protocol: Protocol, home: Path) -> None:
+        super().__init__(protocol, home)
+        fields, near = protocol.fields, protocol.path.parent
+        self._questions = read_questions(fields["tasks"], near)
+        self._shelf = Shelf(fields.get("sources"), near)
+        self._rubric = _rubric(fields["rubric"], near) if "rubric" in fields else STANDARD
+        given = fields.get("words")
+        self._words = whole(given, WORDS[0], WORDS[-1]) if given else USUAL_WORDS
+        self._recipes = read_arms(protocol, self._rubric)
+        self._same_family = "same_family" in fields and fields["same_family"].flag()
+        seated = [model for it in self._recipes.values() for model in it.seats.values()]
+        named = fields.get("judges", Node(None, str(protocol.path)))
+        self._judges = read_judges(named, seated, self._same_family)
+
+        self.tasks = {name: digest(it.encode()) for name, it in self._questions.items()}
+        self.arms = {name: recipe.arm for name, recipe in self._recipes.items()}
+        self.terms = {
+            "review": REVIEW.version,
+            "prompts": digest(encode(PROMPTS)),
+            "rubric": digest(encode(self._rubric)),
+            "words": self._words,
+            "sources": self._shelf.terms,
+        }
+        self.scoring = {
+            "judges": sorted(self._judges.models),
+            "people": self._judges.people,
+            "same_family": self._same_family,
+            "wording": WORDING,
+            "blinding": traces.VERSION,
+        }
+
+    async def run(self, trial: Trial, site: Site, earlier: Mapping[str, Result]) -> Outcome:
+        question, recipe = self._questions[trial.task], self._recipes[trial.arm]
+        search = await self._shelf.sources(question, site)
+        brief = Brief(question, search, self._words, self._rubric)
+        return measure(recipe, await write_paper(trial, recipe, brief, site, earlier), self._shelf)
+
+    def rescored(self, result: Result, runs: Sequence[Sequence[Entry]]) -> Outcome:
+        return measure(self._recipes[result.arm], runs, self._shelf)
+
+    async def judge(self, results: Sequence[Result], site: Site, asked: Judging) -> list[str]:
+        if asked.ratings:
+            return read_sheet(site.folder, asked.ratings, SCALES, asked.rater)
+        exhibits = self._pile(results, site.folder).exhibits
+        if asked.sheet:
+            items = {item: structs.asdict(it) for item, it in exhibits.items()}
+            return write_sheet(site.folder, asked.sheet, items, SCALES, asked.repeats)
+        return await have_judged(self._judges, exhibits, site, asked)
+
+    def judged(
+        self, results: Sequence[Result], folder: Folder
+    ) -> Mapping[str, Mapping[str, float]]:
+        pile = self._pile(results, folder)
+        return {it.key: pile.scores(it, pile.details[it.key].last) for it in results}
+
+    def sections(self, results: Sequence[Result], folder: Folder) -> "Sequence[Table]":
+        from tribunal.study.papers.sections import sections  # Statistics are slow to import.
+
+        return sections(self._pile(results, folder), self._recipes)
+
+    def judges(self, results: Sequence[Result], folder: Folder) -> "Sequence[Sitter]":
+        from tribunal.study.report import Sitter
+
+        made = self._pile(results, folder).judgements
+        sat = dict.fromkeys((name, it.scripted) for it in made for name in it.outcome.sat)
+        return [Sitter("judge", name, "scripted" if fake else "model") for name, fake in sat]
+
+    def notes(self) -> Sequence[str]:
+        notes = [
+            "Traces of review are cut by pattern, so a paper's style may still betray its arm."
+        ]
+        if self._judges.models:
+            notes.append("A model's scores are model-labelled opinions, not measures of truth.")
+        if self._same_family:
+            notes.append("The protocol allows judges of the same family as a writer or reviewer.")
+        return notes
+
+    def _pile(self, results: Sequence[Result], folder: Folder) -> Pile:
+        return Pile(results, folder, self._rubric.lens_names, self._judges)
+
+
+def _rubric(node: Node, near: Path) -> Rubric:
+    """Read a rubric that is written out, or named as a file."""
+    in_file = isinstance(node.value, str)
+    return read_rubric(read_tree(near / Path(node.text()).expanduser()) if in_file else node)
