@@ -1,15 +1,28 @@
-"""The web app."""
+"""The web app.
 
-from fastapi import FastAPI, Request, Response
+Pages are drawn on the server, from what `Site.perform` gives the caller. Their scripts change
+things through the HTTP API alone, so a page has exactly the API's checks and permissions.
+"""
 
-from tribunal.actions.catalog.faults import Fault
-from tribunal.server.replies import refusal
+from fastapi import FastAPI
+
 from tribunal.server.site import Site
+from tribunal.server.web.assets import add_assets
+from tribunal.server.web.papers import add_papers
+from tribunal.server.web.refusals import refusal_page
+from tribunal.server.web.signin import add_signin
+from tribunal.server.web.theatre import add_theatre
+from tribunal.server.web.verify import add_verify
+
+__all__ = ["add_pages", "refusal_page"]
 
 
 def add_pages(app: FastAPI, site: Site) -> None:
-    pass
-
-
-def refusal_page(request: Request, fault: Fault) -> Response:
-    return refusal(fault)
+    for add in (
+        add_assets,
+        add_signin,
+        add_theatre,
+        add_verify,
+        add_papers,
+    ):
+        add(app, site)

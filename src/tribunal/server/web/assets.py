@@ -1,0 +1,36 @@
+"""Styles and scripts. A browser keeps them, and asks each time whether they have changed."""
+
+import hashlib
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+
+from tribunal import charts
+from tribunal.errors import NotFound
+from tribunal.server.site import Site
+
+FOLDER = Path(__file__).parent / "static"
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def add_assets(app: FastAPI, site: Site) -> None:
+    paths = {it.relative_to(FOLDER).as_posix(): it for it in FOLDER.rglob("*")}
+    paths["charts.css"] = Path(charts.__file__).with_name("charts.css")
+    files = {name: _read(path) for name, path in paths.items() if path.suffix in _TYPES}
+
+    async def asset(request: Request) -> Response:
+        if not (found := files.get(request.path_params.get("name", "icon.svg"))):
+            raise NotFound("Nothing is at that address.")
+        content, kind, tag = found
+        headers = {"ETag": tag, "Cache-Control": "no-cache"}
+        if tag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(content, headers=headers, media_type=kind)
+
+    app.add_api_route("/static/{name:path}", asset)
+    app.add_api_route("/favicon.ico", asset)
+
+
+def _read(path: Path) -> tuple[bytes, str, str]:
+    content = path.read_bytes()
+    return content, _TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"'

@@ -1,0 +1,60 @@
+"""Drawing a template. Every value is escaped, and a name that is missing is an error."""
+
+from datetime import UTC, datetime
+from functools import cache
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog import find_action
+
+
+def draw(request: Request, caller: Caller, template: str, /, **context: object) -> bytes:
+    """Return a page. Its template, and the macros that it imports with context, can also use:
+
+    - `me`, the caller, and `may(action)`, which says whether to show a control;
+    - `path` and `query`, of this request, and `here(**changes)`, its address with another query.
+    """
+
+    def here(**changes: object) -> str:
+        kept = {name: it for name, it in {**request.query_params, **changes}.items() if it}
+        return quote(request.scope["path"]) + (f"?{urlencode(kept)}" if kept else "")
+
+    page = templates().get_template(template)
+    return page.render(
+        me=caller,
+        may=lambda action: find_action(action).allows(caller),
+        path=request.scope["path"],
+        query=request.query_params,
+        here=here,
+        **context,
+    ).encode(errors="replace")
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"words": words, "moment": moment, "counted": counted}
+    return environment
+
+
+def words(name: str) -> str:
+    """`awaiting_signoff` becomes `Awaiting signoff`."""
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds // 1000, UTC)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
