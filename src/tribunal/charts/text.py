@@ -4,7 +4,8 @@ import re
 
 from markupsafe import Markup
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]")
+_NUMBERED = re.compile(r"^\d+(?=[.)](?: |$))")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -17,4 +18,5 @@ def visible(value: object) -> object:
 
 def markdown_text(value: object) -> str:
     """Make a value mean only itself in Markdown."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(visible(value)).split()))
+    line = " ".join(str(visible(value)).split())
+    return _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))

@@ -40,14 +40,19 @@ def _label(study: Study, contrast: Contrast) -> str:
 
 def _interval(study: Study, standing: Standing) -> Interval:
     tasks = standing.contrast.by_task
-    note = f"{standing.status}: {_FINDINGS.get(standing.finding, standing.finding)}"
+    finding = _FINDINGS.get(standing.finding, standing.finding)
+    if standing.finding != tasks.finding:
+        finding = "not clear once corrected"
+    note = f"{standing.status}: {finding}"
+    if standing.holm_p is not None:
+        note += f", {'Holm ' * (standing.holm_p != tasks.p)}{p_is(standing.holm_p)}"
     low, high = tasks.t_ci95 or (None, None)
     return Interval(
         _label(study, standing.contrast),
         tasks.mean_diff,
         low,
         high,
-        note if standing.holm_p is None else f"{note}, {p_is(standing.holm_p)}",
+        note,
         tone="muted" if standing.finding in _FINDINGS else "accent",
         strong=standing.status == "primary",
     )
@@ -120,13 +125,16 @@ def further(study: Study) -> Iterator[Block]:
             for at in range(1, len(table.headings))
             if any(isinstance(cell, int | float) for row in table.rows for cell in row[at : at + 1])
         ]
-        rows = [[c if isinstance(c, str) else number(c) for c in row] for row in table.rows]
+        rows = [
+            [arm_label(study, cell) if isinstance(cell, str) else number(cell) for cell in row]
+            for row in table.rows
+        ]
         yield Grid(table.title, table.headings, rows, numeric)
 
 
 def _correlations(study: Study) -> Iterator[Table]:
     for name, by_arm in study.analysis.correlations.items():
-        rows = [(arm_label(study, arm), it.n, it.rho, p_value(it.p)) for arm, it in by_arm.items()]
+        rows = [(arm, it.n, it.rho, p_value(it.p)) for arm, it in by_arm.items()]
         note = "Spearman's rank correlation. Its p-value counts the seeds of a task as independent."
         yield Table(name.replace("~", " against "), ("Arm", "Runs", "rho", "p"), rows, note)
 

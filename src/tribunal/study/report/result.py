@@ -6,25 +6,28 @@ from typing import Literal
 from tribunal.charts import number, signed
 from tribunal.study.report.blocks import Block, Bullets, Callout
 from tribunal.study.report.facts import Hypothesis, Study
-from tribunal.study.report.seats import arm_label, caveat
+from tribunal.study.report.seats import arm_label, caveat, coded_kinds
 from tribunal.study.report.standing import Standing
 from tribunal.study.report.words import bounds, count, p_is
 from tribunal.study.stats import ALPHA, Contrast
 from tribunal.study.stats.clustered import FEWEST_SIGNS
 
-Verdict = Literal["supported", "not supported", "contradicted", "untested"]
+#: `exploratory` is data that fit a hypothesis which was not registered before them.
+Verdict = Literal["supported", "exploratory", "not supported", "contradicted", "untested"]
 
 _HEADLINES: dict[Verdict, str] = {
     "supported": "The hypothesis is supported",
+    "exploratory": "The data fit a hypothesis that was not registered before them",
     "not supported": "The hypothesis is not supported",
     "contradicted": "The hypothesis is not supported: the effect is in the opposite direction",
     "untested": "The hypothesis is not supported: it could not be tested",
 }
+_UNCONFIRMED = "What was not registered before the data needs a new study to confirm it."
 _MOST_LISTED = 8
 
 
 def verdict(study: Study) -> Verdict | None:
-    """Judge the hypothesis, if there is one, registered or not."""
+    """Judge the hypothesis, if there is one."""
     if study.hypothesis is None:
         return None
     contrast = study.analysis.contrasts.get(study.hypothesis.key)
@@ -33,18 +36,19 @@ def verdict(study: Study) -> Verdict | None:
         return "untested"
     if finding == "unclear":
         return "not supported"
-    return "supported" if study.hypothesis.direction in (finding, "different") else "contradicted"
+    if study.hypothesis.direction not in (finding, "different"):
+        return "contradicted"
+    return "supported" if _confirms(study, study.hypothesis) else "exploratory"
 
 
 def headline(study: Study) -> str:
     """Return the result in one line, with whatever limits it."""
     if not (study.hypothesis and (judged := verdict(study))):
         return "Exploratory: no hypothesis was registered"
-    if not _confirms(study, study.hypothesis):
-        if judged == "supported":
-            return "Exploratory: the data fit a hypothesis that was not registered before them"
-        return f"Exploratory. {_HEADLINES[judged]}"
-    return f"Unfinished. {_HEADLINES[judged]}" if _not_run(study) else _HEADLINES[judged]
+    limits = "Unfinished. " * bool(_not_run(study))
+    limits += "Exploratory. " * (not _confirms(study, study.hypothesis))
+    seats = f" (with {kinds} seats)" if (kinds := coded_kinds(study)) else ""
+    return limits + _HEADLINES[judged] + seats
 
 
 def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
@@ -55,15 +59,13 @@ def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
     contrast = study.analysis.contrasts.get(hypothesis.key)
     paragraphs = [f"Hypothesis: {hypothesis.statement or _stated(study, hypothesis)}"]
     if contrast and contrast.by_task.p is not None:
-        paragraphs += [_measured(study, contrast) + caveat(study), _reach(contrast)]
+        paragraphs += [_measured(study, contrast), _reach(contrast)]
     else:
         paragraphs.append(f"Fewer than two tasks have {hypothesis.metric} in both arms.")
     paragraphs.append(" ".join(_gaps(study, contrast)))
-    if not (confirms := _confirms(study, hypothesis)):
-        paragraphs.append(
-            "A result that was not registered can suggest a study. It proves nothing."
-        )
-    sound = verdict(study) == "supported" and confirms and not _not_run(study) and not caveat(study)
+    if not _confirms(study, hypothesis):
+        paragraphs.append(_UNCONFIRMED)
+    sound = verdict(study) == "supported" and not _not_run(study) and not caveat(study)
     yield Callout(headline(study), list(filter(None, paragraphs)), "good" if sound else "accent")
 
 
@@ -133,7 +135,7 @@ def _survey(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
     paragraphs = [result + caveat(study), " ".join(_gaps(study, None))]
     if len(tested) == 1:
         paragraphs += [_measured(study, tested[0].contrast), _reach(tested[0].contrast)]
-    paragraphs.append("What was not registered before the data can suggest a study, not prove one.")
+    paragraphs.append(_UNCONFIRMED)
     yield Callout(headline(study), list(filter(None, paragraphs)))
     if clear and tested[1:]:
         items = [_measured(study, each.contrast) for each in clear[:_MOST_LISTED]]

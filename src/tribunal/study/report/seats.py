@@ -24,16 +24,21 @@ def arm_label(study: Study, arm: str) -> str:
     return f"{arm} ({series(kinds)})" if kinds else arm
 
 
+def coded_kinds(study: Study) -> str:
+    kinds = [sitter.kind for sitter in _coded(study)]
+    return series(kinds) if kinds else ""
+
+
 def caveat(study: Study) -> str:
     """The words to end a caption or a verdict with, if any seat was code."""
-    kinds = [sitter.kind for sitter in _coded(study)]
-    return f" Figures from {series(kinds)} seats are not model output." if kinds else ""
+    kinds = coded_kinds(study)
+    return f" Figures from {kinds} seats are not model output." if kinds else ""
 
 
 def warning(study: Study) -> Iterator[Block]:
     if not (coded := _coded(study)):
         return
-    kinds = series(sitter.kind for sitter in coded)
+    kinds = coded_kinds(study)
     roles = series(sitter.role for sitter in coded)
     some = any(sitter.kind == "model" for sitter in study.sitters)
     yield Callout(

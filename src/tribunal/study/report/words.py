@@ -23,7 +23,8 @@ def p_value(p: float | None) -> str:
 
 def p_is(p: float | None) -> str:
     text = p_value(p)
-    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+    parts = ("p", "<", text[1:]) if text.startswith("<") else ("p", "=", text)
+    return "\N{NO-BREAK SPACE}".join(parts)
 
 
 def bounds(interval: tuple[float, float] | None) -> str:

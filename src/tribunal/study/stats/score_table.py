@@ -1,6 +1,7 @@
 """Anyone's table of `task`, `seed`, `arm` and scores."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -111,10 +112,11 @@ def _runs(rows: Sequence[Row]) -> list[tuple[str, str, str]]:
             if not row.values.get(key) and (seeded or key != "seed"):
                 raise InputError(f"{row.place}: the {key} is blank. Fill it in, or remove the row.")
         task, seed, arm = (str(row.values.get(key) or "") for key in KEYS)
-        if (usual := spellings.setdefault(arm.casefold(), arm)) != arm:
+        plain = unicodedata.normalize("NFKC", arm).casefold().rstrip(".,;")
+        if (usual := spellings.setdefault(plain, arm)) != arm:
             raise InputError(
                 f"{row.place}: the arm {shown(arm)} is {shown(usual)} in an earlier row. "
-                "Spell it one way, or give two arms names that differ by more than capitals."
+                "Spell it one way, or if they are two arms, make their names differ more."
             )
         whole = _WHOLE.fullmatch(seed)
         runs.append((task, whole[1] + whole[2] if whole else seed, arm))
