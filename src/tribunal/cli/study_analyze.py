@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tribunal.cli.context import pairs
+from tribunal.cli.context import open_court, pairs
 from tribunal.cli.output import field, json_option, print_json, say, table
 from tribunal.errors import InputError
 
@@ -57,10 +57,14 @@ def analyze(
 ) -> None:
     """Compare arms in any table of task, seed, arm and scores.
 
-    SCORES is CSV, TSV, XLSX or JSON Lines, with one row for each run.
+    SCORES is CSV, TSV, XLSX or JSON Lines, with one row for each run. A study's folder is analysed
+    as its protocol says; to ask something else of it, name the scores.csv in it.
     """
     # SciPy is slow to load, and `tribunal study --help` has no use for it.
     from tribunal.actions.analysis import analyze_table, report_format, write_table_report
+    from tribunal.actions.study_report import study_findings, write_reports
+    from tribunal.study.folder import PROTOCOL, Folder
+    from tribunal.study.report import headline
 
     if cost and not reports:
         raise InputError("--cost is for the report. Add --report FILE.")
@@ -69,9 +73,19 @@ def analyze(
         if out.exists() and path.exists() and out.samefile(path):
             raise InputError("--report names the table itself. Choose another file.")
     mapped = pairs("--column", columns)
-    analysis = analyze_table(path, (*contrasts, *more), mapped=mapped, **options)
-    for out in reports:
-        write_table_report(analysis, f"Analysis of {path.name}", out, cost)
+    if path.is_dir() or path.name == PROTOCOL:
+        if contrasts or more or cost or mapped or any(options.values()):
+            raise InputError(
+                f"A study is analysed as its protocol says. To explore, name {Folder(path).scores}."
+            )
+        found = study_findings(open_court(), path)
+        write_reports(found, reports)
+        analysis = found.analysis
+        field("Result", headline(found), err=as_json)
+    else:
+        analysis = analyze_table(path, (*contrasts, *more), mapped=mapped, **options)
+        for out in reports:
+            write_table_report(analysis, f"Analysis of {path.name}", out, cost)
     if as_json:
         print_json(analysis)
     else:

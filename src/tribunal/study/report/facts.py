@@ -103,5 +103,7 @@ class Study(Struct, frozen=True, kw_only=True):
     #: What each metric means, in a few words.
     meanings: Mapping[str, str] = {}
     tables: Sequence[Table] = ()
+    #: What must be read with the hypothesis's verdict, and so stands beside it.
+    cautions: Sequence[str] = ()
     #: Limits and other remarks, a sentence or two each.
     notes: Sequence[str] = ()

@@ -62,7 +62,7 @@ def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
         paragraphs += [_measured(study, contrast), _reach(contrast)]
     else:
         paragraphs.append(f"Fewer than two tasks have {hypothesis.metric} in both arms.")
-    paragraphs.append(" ".join(_gaps(study, contrast)))
+    paragraphs += [*study.cautions, " ".join(_gaps(study, contrast))]
     if not _confirms(study, hypothesis):
         paragraphs.append(_UNCONFIRMED)
     sound = verdict(study) == "supported" and not _not_run(study) and not caveat(study)
