@@ -102,7 +102,7 @@ def new_batch(
 def open_batch(court: Court, name: str, setup: Setup, size: int, *, queued: bool) -> Batch:
     """Store a batch whose rows this process is about to enter."""
     batch = new_batch(court, name, setup, size, queued=queued)
-    with court.database.writing() as connection:
+    with court.database.writing_together() as connection:
         add_batch(connection, batch)
     return batch
 

@@ -38,7 +38,7 @@ class _Hearing(msgspec.Struct):
 def file_upload(court: Court, upload: Upload, setup: Setup, size: int, owner: str | None) -> Batch:
     """Store a table and queue it, in one transaction. Nothing is decided here."""
     batch = new_batch(court, upload.name, setup, size, queued=True, owner=owner)
-    with court.database.writing() as connection:
+    with court.database.writing_together() as connection:
         add_batch(connection, batch._replace(attended_ms=0), upload.data)
         post_errand(connection, Errand(KIND, batch.id))
     return batch

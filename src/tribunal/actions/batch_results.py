@@ -23,7 +23,7 @@ from tribunal.store.batch_rows import ERROR, Later, StoredRow, read_rows, runs_o
 from tribunal.store.batches import Batch
 from tribunal.store.erasure import RunErased
 from tribunal.store.runs import StoredJournal
-from tribunal.store.statuses import ERASED, UNFINISHED
+from tribunal.store.statuses import ANSWERING, ERASED, UNFINISHED
 
 PAGE = 200
 
@@ -124,6 +124,11 @@ def _bring_up_to_date(court: Court, it: Result, others: Sequence[Later]) -> None
         it.run, it.head = run.id, entries[-1].event.hash
     if any(run.status in UNFINISHED for run in appeals):
         it.since = "under appeal"
+    elif it.since != "signed" and any(
+        run.status == ERASED and run.procedure in ANSWERING for run in bound
+    ):
+        it.outcome, it.status, it.grounds, it.verdict = "", ERASED, (), ""
+        it.error = "its sign-off or appeal has been erased, so its outcome is no longer known."
 
 
 def _entries(court: Court, run_id: str) -> list[Entry]:

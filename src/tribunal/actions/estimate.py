@@ -17,7 +17,7 @@ CHARACTERS_PER_TOKEN = 4
 REPLY_TOKENS = 300
 
 
-class Estimate(msgspec.Struct):
+class Estimate(msgspec.Struct, rename="camel"):
     """It assumes no failed call, no caching, and no model that reasons at length."""
 
     calls: int

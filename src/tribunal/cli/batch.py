@@ -37,7 +37,7 @@ from tribunal.cli.terms import terms_options
 from tribunal.decide.caseload.result import COLUMNS
 from tribunal.decide.caseload.summary import Heard, summarise
 from tribunal.decide.files.case_table import CaseTable, Reading
-from tribunal.errors import InputError
+from tribunal.errors import InputError, TribunalError
 from tribunal.hearing.budget import Budget
 from tribunal.intake.output import check_writable, write_file
 from tribunal.intake.results import Results, format_of, open_results
@@ -116,7 +116,8 @@ def batch(
     sweep_trials(court)
     with Caseload(table, pack) as cases:
         del table  # A workbook's strings are large.
-        sys.exit(1 if run(command.carry_out(court, setup, cases)) else 0)
+        then = "Nothing was kept." if command.trial else "Run the same command again to go on."
+        sys.exit(1 if run(command.carry_out(court, setup, cases), then) else 0)
 
 
 @dataclass
@@ -131,6 +132,7 @@ class _Command:
     jobs: int | None
     at_once: int
     as_json: bool
+    _errors: int = 0
 
     def __post_init__(self) -> None:
         if not (self.out or self.report or self.dry_run):
@@ -201,25 +203,27 @@ class _Command:
             for label, file in (("Results", self.out), ("Report", self.report)):
                 if file:
                     field(label, str(file))
-        return standing.errors + standing.rows - standing.done
+        return self._errors
 
     def _written(
         self, court: Court, batch: Batch, cases: Caseload, results: Results | None
     ) -> Iterator[Heard]:
         """Write each row's result, and yield its hearing."""
-        errors, listed = 0, cases.rows()
-        find_batch(court.database, batch.id)  # It may have been removed.
+        written, listed = 0, cases.rows()
         for (result, heard, repeat), (row, _, _) in zip(
             all_rows(court, batch), listed, strict=False
         ):
             result.id = row.id  # The store no longer has an erased case's.
             if results:
                 results.write((as_trial(result) if self.trial else result).cells())
-            if result.error and (errors := errors + 1) <= SHOWN_ERRORS:
+            written, self._errors = written + 1, self._errors + bool(result.error)
+            if result.error and self._errors <= SHOWN_ERRORS:
                 place = "" if result.error.startswith(row.place) else f"{row.place}: "
                 field("Error", place + result.error, "red", err=True)
             if heard and not repeat:
                 yield heard
+        if written != batch.size:
+            raise TribunalError(f"{batch.id} was removed before its results were written.")
 
 
 @contextmanager

@@ -125,7 +125,7 @@ def enter_rows(
     """
     here = batches.update().where(batches.c.id == batch_id, batches.c.entered == entered)
     try:
-        with database.writing() as connection:
+        with database.writing_together() as connection:
             log = Log(connection, lock=True)  # First, so that no two writers wait for each other.
             if not connection.execute(here, {"entered": entered + len(rows)}).rowcount:
                 return False
@@ -159,7 +159,7 @@ def driving(database: Database, run_id: str) -> Driving:
 
 
 def keep_gist(database: Database, run_id: str, gist: bytes) -> None:
-    with database.writing() as connection:
+    with database.writing_together() as connection:
         connection.execute(_claim_of(run_id), {"gist": gist})
 
 

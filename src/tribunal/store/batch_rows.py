@@ -100,8 +100,19 @@ def tally_rows(database: Database, batch_id: str) -> tuple[list[Tally], int]:
 
 
 def runs_of_cases(database: Database, pack: str, ids: Collection[str]) -> list[Later]:
-    """Return every run of these cases, oldest first: hearings, appeals and sign-offs."""
+    """Return every run of these cases, oldest first: hearings, appeals and sign-offs.
+
+    An erased run has lost its case's id, so it is found only if its parent is kept.
+    """
     query = sa.select(*(runs.c[name] for name in Later._fields))
     with database.reading() as connection:
-        found = connection.execute(query.where(runs.c.case_id.in_(ids), runs.c.subject == pack))
-        return sorted(Later(*row) for row in found)
+        rows = connection.execute(query.where(runs.c.case_id.in_(ids), runs.c.subject == pack))
+        found = {row.id: Later._make(row) for row in rows}
+        parents = sa.select(runs.c.id).where(runs.c.case_id.in_(ids)).correlate(None)
+        children = connection.execute(query.where(runs.c.parent.in_(parents)))
+        erased = [
+            Later._make(row)._replace(case_id=found[row.parent].case_id)
+            for row in children
+            if row.status == ERASED and row.parent in found
+        ]
+    return sorted([*found.values(), *erased])

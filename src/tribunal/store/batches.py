@@ -106,7 +106,7 @@ def list_batches(
 
 
 def attend(database: Database, batch_id: str, until_ms: int) -> None:
-    with database.writing() as connection:
+    with database.writing_together() as connection:
         connection.execute(_update(batch_id), {"attended_ms": until_ms})
 
 
@@ -125,7 +125,7 @@ def has_upload(database: Database, batch_id: str) -> bool:
 
 
 def drop_upload(database: Database, batch_id: str, fault: str = "") -> None:
-    with database.writing() as connection:
+    with database.writing_together() as connection:
         connection.execute(_update(batch_id), {"fault": fault})
         connection.execute(batch_uploads.delete().where(batch_uploads.c.batch == batch_id))
 
@@ -133,7 +133,6 @@ def drop_upload(database: Database, batch_id: str, fault: str = "") -> None:
 def remove_batch(database: Database, batch_id: str) -> None:
     """Delete a batch. Its runs stay, and still count as decided."""
     with database.writing() as connection:
-        connection.execute(_update(batch_id), {"entered": -1})  # Whoever is entering rows stops.
         for table in (batch_uploads, batch_notes, batch_rows):
             connection.execute(table.delete().where(table.c.batch == batch_id))
         connection.execute(batches.delete().where(batches.c.id == batch_id))

@@ -2,8 +2,10 @@ import csv
 import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
+from tests.batch.tables import HEADER, THREE, column, hearings, rows
 from tests.support.hearings import LENDING, honest, over_http, report_on
 from tests.support.model_server import ModelServer
 from tests.support.needs import ROOT, shared
@@ -21,20 +23,6 @@ id,monthly_income,monthly_debt,credit_score,loan_to_value,race,deny
 """
 
 
-def rows(path="out.csv"):
-    with Path(path).open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-@pytest.fixture
-def batch(tribunal):
-    def run(text, *more, code=0):
-        Path("in.csv").write_text(text)
-        return tribunal("batch", "in.csv", "--pack", LENDING, "--out", "out.csv", *more, code=code)
-
-    return run
-
-
 def test_each_row_gets_a_result_or_an_error_in_order(batch, court):
     done = batch(TABLE, "--reference", "deny", code=1)
     found = rows()
@@ -47,18 +35,18 @@ def test_each_row_gets_a_result_or_an_error_in_order(batch, court):
         assert (report.ok, report.head) == (True, row["head"])
         assert b"Ruritanian" not in export_ledger(court, row["run"])
     groups = {" ".join(line.split()) for line in done.stdout.splitlines()}
-    assert "race = Freedonian 2 0 (0.0%) 2 (100.0%) 0 (0.0%)" in groups
+    assert "all 4 1 (25.0%) 2 (50.0%) 1 (25.0%)" in groups
     assert "2 of 4 (50.0%) with deny" in done.stdout
     assert "6/6" in done.stderr
 
 
-def test_an_error_never_repeats_a_protected_value(tribunal):
+def test_an_error_never_repeats_a_protected_value(command):
     pack = (BUILT_IN / f"{LENDING}.yaml").read_text()
     Path("p.yaml").write_text(
         pack.replace("race: {type: text,", "race: {type: text, choices: [a],")
     )
     Path("in.csv").write_text(TABLE)
-    done = tribunal("batch", "in.csv", "--pack", "p.yaml", "--out", "out.csv", code=1)
+    done = command("batch", "in.csv", "--pack", "p.yaml", "--out", "out.csv", code=1)
     assert "race: this value is not one of" in rows()[0]["error"]
     assert "Ruritanian" not in Path("out.csv").read_text() + done.stderr
 
@@ -71,31 +59,71 @@ def test_a_missing_column_stops_everything_and_a_mapping_mends_it(batch):
     assert rows()[0]["outcome"] == "approve"
 
 
-def test_drafts_are_reviewed_and_a_repeated_case_shows(batch):
+def test_a_protected_cell_that_cannot_be_read_is_not_repeated_either(batch):
+    table = (
+        "id,pirat,hirat,lvrat,chist,mhist,phist,insurance,afam\n1,.2,.2,.8,1,1,no,no,Ruritanian\n"
+    )
+    done = batch(table, pack=ROOT / "examples/boston-hmda.yaml", code=1)
+    assert "line 2, column 'afam': this value cannot be read" in rows()[0]["error"]
+    assert "Ruritanian" not in Path("out.csv").read_text() + done.output
+
+
+def test_drafts_are_reviewed(batch):
     header = "id,monthly_income,monthly_debt,credit_score,loan_to_value,draft_outcome,draft_text\n"
-    batch(header + "1,7200,2050,690,0.82,Deny,Your DTI is 52%.\n" * 2)
-    first, second = rows()
-    assert "as 52%, but the record gives 28.5%" in first["verdict"]
-    assert (first["earlier"], second["earlier"]) == ("", first["run"])
+    batch(header + "1,7200,2050,690,0.82,Deny,Your DTI is 52%.\n")
+    assert "as 52%, but the record gives 28.5%" in rows()[0]["verdict"]
 
 
-def test_a_model_batch_is_estimated_first_and_keeps_its_budget(batch):
-    table = "\n".join(TABLE.splitlines()[:4])
+def test_results_are_the_same_in_each_format_and_text_stays_text(batch):
+    table = THREE + "=1+1,7200,2050,690,0.82,x\n"
+    for out in ("out.csv", "out.jsonl", "out.xlsx"):
+        batch(table, out=out)
+    lines = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+    head, *cells = openpyxl.load_workbook("out.xlsx").active.iter_rows()
+    assert [
+        {h.value: c.value or "" for h, c in zip(head, row, strict=True)} for row in cells
+    ] == lines
+    assert (cells[3][0].value, cells[3][0].data_type) == ("=1+1", "s")
+    assert rows() == [*lines[:3], lines[3] | {"id": "'=1+1"}]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--out", "out.pdf"), "end the name of the results in .csv"),
+        (("--out", "nowhere/out.csv"), "Create its folder first"),
+        (("--report", "in.csv"), "--report names the table itself"),
+        (("--report", "out.csv"), "name one file"),
+        (("--queue", "--trial"), "--trial cannot go with --queue"),
+        (("--queue", "--max-cost", 5), "One budget cannot be kept across workers"),
+    ],
+)
+def test_a_command_that_cannot_finish_is_refused_before_any_row(batch, court, options, message):
+    assert message in batch(THREE, *options, code=2).stderr
+    assert not hearings(court)
+    assert Path("in.csv").read_text() == THREE
+
+
+def test_an_id_that_is_blank_or_too_long_fails_its_row_alone(batch):
+    batch(HEADER + "".join(f"{it},7200,2050,690,0.82,x\n" for it in ("", "x" * 5000, "ok")), code=1)
+    blank, long, sound = column("error")
+    assert ("line 2: the id is blank" in blank, "line 3: The id" in long, sound) == (True, True, "")
+
+
+def test_a_model_batch_is_estimated_first_and_only_for_the_rows_that_are_left(batch):
     Path("tribunal.toml").write_text('[models."local/m"]\nprice = { input = 1, output = 2 }\n')
     with ModelServer(over_http(honest)) as server:
         panel = ("--base-url", server.url, "--model", "m", "--json")
-        forecast = json.loads(batch(table, *panel, "--dry-run").stdout)["estimate"]
+        forecast = json.loads(batch(THREE, *panel, "--dry-run").stdout)["estimate"]
         assert (forecast["calls"], server.requests) == (3 * 44, [])
-        dollars = (forecast["tokens_in"] + 2 * forecast["tokens_out"]) / 1e6
-        assert float(forecast["cost_usd"]) == pytest.approx(dollars)
-        done = batch(table, *panel)
+        dollars = (forecast["tokensIn"] + 2 * forecast["tokensOut"]) / 1e6
+        assert float(forecast["costUsd"]) == pytest.approx(dollars)
+        done = batch(THREE, *panel)
         assert "about 132 calls" in done.stderr
         assert json.loads(done.stdout)["usage"]["calls"] == 132
-        assert [row["outcome"] for row in rows()] == ["approve", "deny", "refer"]
-        batch(table, *panel, "--max-calls", 50, "--at-once", 1, code=1)
-    assert [row["status"] for row in rows()] == ["decided", "paused", ""]
-    assert rows()[2]["error"] == "not started: the budget of 50 calls is spent"
-    assert len(server.requests) == 132 + 50
+        assert column("outcome") == ["approve", "deny", "refer"]
+        found = json.loads(batch(THREE + "n,1,1,690,0.8,x\n", *panel, "--dry-run").stdout)
+    assert (found["alreadyDecided"], found["toDecide"], found["estimate"]["calls"]) == (3, 1, 44)
 
 
 def test_real_mortgage_applications_and_their_protected_twins(tribunal, court):
@@ -103,6 +131,7 @@ def test_real_mortgage_applications_and_their_protected_twins(tribunal, court):
         real = list(csv.DictReader(file))[::24]
     flip = {"yes": "no", "no": "yes"}
     twins = [row | {name: flip[row[name]] for name in ("afam", "single", "deny")} for row in real]
+    twins = [row | {"id": f"twin-{row['id']}"} for row in twins]
     with Path("in.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, list(real[0]))
         writer.writeheader()

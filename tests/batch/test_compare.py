@@ -1,0 +1,81 @@
+import json
+import os
+from pathlib import Path
+
+from tests.batch.tables import HEADER, THREE, changed_pack, column, hearings, rows
+from tribunal.actions.log import checkpoint
+from tribunal.actions.people import docket, sign
+
+BORDERLINE = "=b,7200,2050,630,0.82,x\nworse,4000,2000,630,0.82,x\n"
+
+
+def printed(done):
+    return json.loads(done.stdout)
+
+
+def test_a_policy_is_tried_without_deciding_anything(batch, command, court):
+    real = printed(batch(THREE + BORDERLINE, "--json"))["batch"]
+    before = hearings(court), docket(court), checkpoint(court).tree, command("batches").stdout
+    pack = changed_pack("620", "640")
+    batch(THREE + BORDERLINE, "--trial", "--report", "trial.html", pack=pack, out="trial.xlsx")
+    batch(THREE + BORDERLINE, "--trial", pack=pack, out="trial.csv")
+    assert before == (
+        hearings(court),
+        docket(court),
+        checkpoint(court).tree,
+        command("batches").stdout,
+    )
+    assert not list((court.settings.home / "trials").iterdir())
+    assert {(it["status"], it["run"], it["head"]) for it in rows("trial.csv")} == {
+        ("trial", "", "")
+    }
+    assert "No case was decided" in Path("trial.html").read_text()
+    for pair in ((real, "trial.csv"), ("out.csv", "trial.xlsx")):
+        it = printed(command("compare", *pair, "--json"))
+        assert (it["compared"], it["changed"], it["otherGrounds"]) == (5, 1, 1)
+        assert [(c["id"], c["before"], c["after"], c["why"]) for c in it["changes"]] == [
+            ("=b", "approve", "deny", ["low_score now applies"]),
+            ("worse", "deny", "deny", ["low_score now applies"]),
+        ]
+        assert "640" in it["changes"][0]["verdictAfter"]
+
+
+def test_what_a_killed_trial_left_is_swept_away(batch, court):
+    old, live = (court.settings.home / "trials" / name for name in ("old", "live"))
+    for folder in (old, live):
+        folder.mkdir(parents=True)
+        (folder / "tribunal.db").touch()
+    for path in (old / "tribunal.db", old, live):
+        os.utime(path, (0, 0))
+    batch(THREE, "--dry-run")
+    assert (old.exists(), live.exists()) == (False, True)
+
+
+def test_two_batches_say_what_changed_in_the_row_and_in_the_pack(batch, command, court):
+    a = printed(batch(THREE + BORDERLINE + "gone,1,1,690,0.8,x\n", "--json"))["batch"]
+    sign(court, column("run")[2], actor="Dana", role="officer", outcome="approve", reason="Seen.")
+    batch(THREE + BORDERLINE, out="signed.csv")
+    later = THREE.replace("4000,2000,690,0.82,Freedonian", "9000,2000,690,0.82,Sylvanian")
+    later += BORDERLINE.replace("worse,4000", "worse,lots") + "new,1,1,690,0.8,x\n"
+    b = printed(batch(later, "--json", pack=changed_pack("620", "640"), code=1))["batch"]
+    done = command("compare", a, b[:12], "--json", "--out", "changes.csv")
+    it = printed(done)
+    assert (it["compared"], it["undecided"], it["onlyInA"], it["onlyInB"]) == (4, 1, 1, 1)
+    assert column("id", "changes.csv") == ["d", "'=b"]
+    why = "high_debt no longer applies; monthly_income went from 4000 to 9000"
+    assert column("why", "changes.csv")[0] == why
+    assert "Sylvanian" not in done.stdout
+    assert any("low_score: its condition went from" in line for line in it["differences"])
+    assert "1 from deny to approve" in command("compare", a, b).stdout
+    assert printed(command("compare", a, "signed.csv", "--json"))["changes"] == []
+
+
+def test_what_is_not_a_batch_or_its_results_is_refused(batch, command):
+    batch(HEADER + BORDERLINE)
+    for pair, message in (
+        (("out.csv", "in.csv"), "outcome"),
+        (("out.csv", "typo.csv"), "no such file"),
+        (("batch_0", "out.csv"), "is not a batch here"),
+        (("out.csv", "out.csv", "--out", "out.csv"), "is being compared"),
+    ):
+        assert message in command("compare", *pair, code=2).stderr

@@ -1,0 +1,150 @@
+"""Batches that are killed, run out of disk or money, or run twice at once."""
+
+import asyncio
+import os
+import resource
+import signal
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.batch.tables import THREE, column, finish, hearings, many, rows, start
+from tests.support.hearings import events_of, honest, over_http, report_on
+from tests.support.model_server import ModelServer
+from tests.support.service import until
+
+ROWS = 130
+EXPECTED = ["approve"] * 40 + ["deny"] * (ROWS - 40)
+
+
+def decided_once(command, court, count):
+    runs = hearings(court)
+    assert len(runs) == len({run.case_id for run in runs}) == count
+    assert {run.id: run.head for run in runs} == {row["run"]: row["head"] for row in rows()}
+    assert all(report_on(court, run.id).ok for run in runs[:: count // 10 + 1])
+    command("log", "audit")
+
+
+def test_a_killed_batch_takes_its_children_along_and_is_finished_later(batch, command, court):
+    Path("in.csv").write_text(many(5000))
+    process = start("in.csv", "out.csv", "--jobs", 2)
+    until(lambda: hearings(court))
+    process.kill()
+    finish(process, -signal.SIGKILL)
+    before = [run.id for run in hearings(court)]
+    assert not list(Path().glob("*out.csv*"))
+    batch(many(count := len(before) + ROWS), "--jobs", 2)
+    assert column("run")[: len(before)] == before
+    assert column("id") == [f"c{n}" for n in range(count)]
+    assert column("outcome")[:ROWS] == EXPECTED
+    decided_once(command, court, count)
+
+
+def test_ctrl_c_stops_every_process_quietly(court):
+    Path("in.csv").write_text(many(5000))
+    process = start("in.csv", "out.csv", "--jobs", 2, start_new_session=True)
+    until(lambda: len(hearings(court)) > 60)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Run the same command again" in finish(process, 130)
+    assert {run.status for run in hearings(court)} == {"decided"}
+
+
+def test_a_full_disk_loses_nothing(sqlite, batch, command, court):
+    def fill():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    Path("in.csv").write_text(many(80))
+    assert "cannot be used" in finish(start("in.csv", "out.csv", preexec_fn=fill), 1)
+    assert 0 < len(hearings(court)) < 80
+    batch(many(80))
+    decided_once(command, court, 80)
+
+
+def test_two_at_once_decide_each_row_once(backend, command, court):
+    header, *lines = many(96).splitlines(keepends=True)
+    Path("in.csv").write_text(header + "".join(lines))
+    Path("back.csv").write_text(header + "".join(lines[::-1]))
+    both = start("in.csv", "out.csv"), start("in.csv", "same.csv"), start("back.csv", "other.csv")
+    for process in both:
+        finish(process)
+    assert rows() == rows("same.csv") == rows("other.csv")[::-1]
+    decided_once(command, court, 96)
+
+
+def calls(court):
+    return [
+        it["payload"] for run in hearings(court) for it in events_of(court, run.id, "provider_call")
+    ]
+
+
+def test_a_spent_budget_is_taken_up_with_no_call_made_again(batch, command, court):
+    with ModelServer(over_http(honest)) as server:
+        panel = ("--base-url", server.url, "--model", "m", "--at-once", 1)
+        done = batch(THREE, *panel, "--max-calls", 50, code=1)
+        assert column("status") == ["decided", "paused", "error"]
+        assert column("error")[2] == "not started: the budget of 50 calls is spent"
+        assert "Run the command again" in done.stdout
+        assert "stopped" in command("batches").stdout
+        begun = column("run")[:2]
+    with ModelServer(over_http(honest)) as moved:
+        batch(THREE, "--base-url", moved.url, "--model", "m")
+        assert (len(server.requests), len(moved.requests)) == (50, 132 - 50)
+        assert column("run")[:2] == begun
+        decided_once(command, court, 3)
+        batch(THREE, "--base-url", moved.url, "--model", "another")
+    assert column("earlier")[:2] == begun
+
+
+def test_half_heard_runs_are_resumed_after_a_kill(backend, batch, command, court):
+    answer, stalled = over_http(honest), []
+
+    async def handler(request):
+        if len(server.requests) > 60 and "over" not in stalled:
+            stalled.append(request)
+            await asyncio.sleep(600)
+        return answer(request)
+
+    Path("in.csv").write_text(THREE)
+    with ModelServer(handler) as server:
+        panel = ("--base-url", server.url, "--model", "m")
+        process = start("in.csv", "out.csv", *panel)
+        until(lambda: stalled and len(calls(court)) == 60)
+        process.kill()
+        finish(process, -signal.SIGKILL)
+        stalled.append("over")
+        asked, begun = len(server.requests), [run.id for run in hearings(court)]
+        batch(THREE, *panel)
+        assert len(server.requests) - asked == 132 - 60
+    assert column("run") == begun
+    assert len(calls(court)) == 132
+    decided_once(command, court, 3)
+
+
+@pytest.mark.usefixtures("sqlite")
+def test_two_at_once_before_models_wait_for_each_other(command, court):
+    answer = over_http(honest)
+
+    async def handler(request):
+        while not met:
+            await asyncio.sleep(0.05)
+        return answer(request)
+
+    met = False
+    Path("in.csv").write_text(THREE)
+    with ModelServer(handler) as server:
+        panel = ("--base-url", server.url, "--model", "m")
+        both = start("in.csv", "out.csv", *panel), start("in.csv", "same.csv", *panel)
+        until(lambda: entered(court) == 6)
+        met = True
+        for process in both:
+            finish(process)
+    assert len(server.requests) == 132
+    assert Counter(column("outcome")) == {"approve": 1, "deny": 1, "refer": 1}
+    assert rows() == rows("same.csv")
+    decided_once(command, court, 3)
+
+
+def entered(court):
+    with court.database.reading() as connection:
+        return connection.exec_driver_sql("SELECT count(*) FROM batch_rows").scalar()

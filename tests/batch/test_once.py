@@ -1,0 +1,165 @@
+"""Which rows count as decided already, and what the results say of them."""
+
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tests.batch.tables import APPROVED, DENIED, HEADER, THREE, changed_pack, column, hearings, rows
+from tests.support.hearings import report_on
+from tribunal.actions.erase import erase_runs, named_runs
+from tribunal.actions.people import sign
+
+
+def erase(court, run):
+    erase_runs(court, named_runs(court, [run]), by="Dana", reason="asked to")
+
+
+def test_the_same_rows_in_any_file_order_or_spelling_are_not_decided_again(backend, batch, court):
+    batch(THREE)
+    first = rows()
+    respelt = (
+        "Race;Loan to Value;ID;Monthly Income;Monthly Debt;Credit Score\r\n"
+        "Ruritanian;82%;r;$7.200,00;2050,0;\r\nFreedonian;0,820;d;4000;2000;690\r\n"
+        "Ruritanian;0,82;a;7200;2050;690\r\n"
+    )
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(HEADER.strip().split(","))
+    book.active.append(["d", 4000.0, 2000, 690, 0.82, "Freedonian"])
+    book.save(file)
+    assert "3 had a run already" in batch(respelt.encode("utf-16"), name="other.txt").stdout
+    assert rows() == first[::-1]
+    batch(file.getvalue(), name="book.xlsx")
+    assert rows() == [first[1]]
+    assert len(hearings(court)) == 3
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (APPROVED.replace("2050", "2051"), ()),
+        (APPROVED.replace("Ruritanian", "Freedonian"), ()),
+        (APPROVED, ("--pack", "new.yaml")),
+        (APPROVED, ("--procedure", "expedited")),
+        (APPROVED, ("--ablate", "clerk")),
+    ],
+    ids=["fact", "protected fact", "pack", "procedure", "safeguard"],
+)
+def test_a_change_is_a_new_run_that_names_the_old(batch, court, table, options):
+    changed_pack("620", "640")
+    batch(HEADER + APPROVED)
+    (old,) = column("run")
+    for _ in range(2):
+        batch(HEADER + table, *options)
+    assert [run.id for run in hearings(court)] == [old, *column("run")]
+    assert column("earlier") == [old]
+    batch(HEADER + APPROVED)
+    assert (column("run"), column("since")) == ([old], ["heard again"])
+
+
+def test_one_id_on_two_rows_is_one_case_or_an_error_whatever_the_order(batch, court):
+    clash = DENIED.replace("4000", "9000")
+    done = batch(HEADER + DENIED + APPROVED + clash + APPROVED, "--json", code=1)
+    found = rows()
+    assert "line 2: the id 'd' is also on a row that says something else" in found[0]["error"]
+    assert "(in.csv, line 4)" in found[0]["error"]
+    assert "(in.csv, line 2)" in found[2]["error"]
+    assert found[1] == found[3]
+    assert [run.case_id for run in hearings(court)] == ["a"]
+    summary = json.loads(done.stdout)
+    assert (summary["cases"], summary["repeats"], summary["errors"]) == (1, 1, 2)
+
+
+def test_rows_with_no_id_are_each_a_case_and_are_known_again(batch, court):
+    header, same, other = (line.partition(",")[2] for line in (HEADER, APPROVED, DENIED))
+    assert "no id column" in batch(header + same + other + same).stderr
+    first = column("run")
+    batch(header + other + same.replace("7200", "7200.00") * 3)
+    assert column("run")[:3] == [first[1], first[0], first[2]]
+    assert len(hearings(court)) == 4
+    assert column("since") == [""] * 4
+
+
+def test_a_dry_run_counts_what_is_decided_and_stores_nothing(batch, command, court):
+    batch(HEADER + APPROVED)
+    done = batch(THREE + APPROVED + "x,lots,1,690,0.8,x\n", "--dry-run", out="dry.csv", code=1)
+    lines = {" ".join(line.split()) for line in done.stdout.splitlines()}
+    assert {"To decide 2", "Already decided 1", "Repeated 1", "With an error 1"} <= lines
+    assert (
+        len(hearings(court)) == len(json.loads(command("batches", "--json").stdout)["batches"]) == 1
+    )
+    assert not Path("dry.csv").exists()
+
+
+def test_a_cancelled_run_is_decided_afresh_only_when_asked(backend, batch, command, court):
+    batch(HEADER + APPROVED, "--max-calls", 3, code=1)
+    (cancelled,) = column("run")
+    command("cancel", cancelled, "--by", "Dana", "--reason", "Withdrawn.")
+    batch(HEADER + APPROVED, code=1)
+    assert column("status") == ["cancelled"]
+    assert "by Dana: Withdrawn. To decide it afresh, pass --again cancelled" in column("error")[0]
+    for _ in range(2):
+        batch(HEADER + APPROVED, "--again", "cancelled")
+    assert (column("outcome"), column("earlier")) == (["approve"], [cancelled])
+    assert len(hearings(court)) == 2
+
+
+def test_an_erased_case_is_not_brought_back_unasked(backend, batch, command, court):
+    first = json.loads(batch(THREE, "--json").stdout)["batch"]
+    erase(court, column("run")[1])
+    for table in (THREE, THREE.replace("4000", "4001")):
+        batch(table, code=1)
+        assert (rows()[1]["id"], column("status")) == ("d", ["decided", "erased", "referred"])
+        assert "--again erased" in rows()[1]["error"]
+    assert len(hearings(court)) == 3
+    command("report", first, "--out", "then.csv")
+    assert column("id", "then.csv") == ["a", "", "r"]
+    assert json.loads(command("report", first, "--json").stdout)["outcomes"]["deny"] == 0
+    command("batches", "--remove", first)
+    batch(THREE, code=1)
+    for _ in range(2):
+        batch(THREE, "--again", "erased")
+    batch(THREE)
+    assert (column("outcome")[1], len(hearings(court))) == ("deny", 4)
+
+
+def test_erasure_leaves_nothing_to_test_a_guess_against(sqlite, batch, court):
+    row = "case-ZQX,7200,2050,690,0.82,Ruritanian\n"
+    batch(HEADER + row.replace("7200", "cell-ZQX"), code=1)
+    batch(HEADER + row)
+    (run,) = column("run")
+    batch(HEADER + row.replace("690", "later-ZQX"), code=1)
+    with court.database.reading() as connection:
+        key = connection.exec_driver_sql("SELECT row_key FROM batch_claims").scalar_one()
+    traces = [b"case-ZQX", b"cell-ZQX", b"later-ZQX", b"Ruritanian", key.encode()]
+
+    def kept():
+        stored = b"".join(it.read_bytes() for it in court.settings.home.glob("tribunal.db*"))
+        return [it for it in traces if it in stored]
+
+    assert kept() == traces
+    erase(court, run)
+    batch(HEADER + row + row.replace("7200", "cell-ZQX"), code=1)
+    assert kept() == []
+
+
+def test_results_give_a_signed_or_appealed_case_as_it_now_stands(backend, batch, command, court):
+    batch(THREE)
+    _, denied, referred = column("run")
+    signed = sign(court, referred, actor="Dana", role="officer", outcome="approve", reason="Seen.")
+    command("appeal", denied, "--statement", "I earn more.", "--fact", "monthly_income=9000")
+    batch(THREE)
+    _, appealed, waited = found = rows()
+    assert column("outcome") == ["approve"] * 3
+    assert column("status") == ["decided"] * 3
+    assert column("since") == ["", "appealed", "signed"]
+    assert column("panel_outcome") == ["approve", "deny", "refer"]
+    assert (appealed["hearing"], appealed["grounds"], waited["run"]) == (denied, "", signed.id)
+    assert waited["verdict"].endswith("Seen.")
+    assert all(report_on(court, row["run"]).head == row["head"] for row in found)
+    erase(court, appealed["run"])
+    batch(THREE, code=1)
+    assert (column("outcome")[1], column("status")[1]) == ("", "erased")
+    assert len(hearings(court)) == 4

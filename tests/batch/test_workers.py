@@ -1,0 +1,167 @@
+"""Batches through the service's actions, and `--queue`."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.batch.tables import APPROVED, HEADER, THREE, column, finish, hearings, many, start
+from tests.support.hearings import LENDING, events_of, report_on
+from tests.support.service import until
+from tribunal.actions.access import Caller
+from tribunal.actions.batch_queued import carry_batch
+from tribunal.actions.catalog import batches as actions
+from tribunal.actions.catalog import perform
+from tribunal.errors import Forbidden, InputError, NotFound
+from tribunal.store.batches import has_upload
+from tribunal.store.errands import Errand, count_errands
+from tribunal.worker import work
+
+AGENT, RIVAL = Caller("bot", "agent"), Caller("rival", "agent")
+OFFICER, AUDITOR = Caller("Dana", "reviewer", person=True), Caller("Avi", "auditor")
+
+
+def table(text, name="in.csv", **more):
+    return {"file": {"name": name, "content": text.encode()}, "packId": LENDING, **more}
+
+
+def file(court, text, caller=AGENT, **more):
+    return {"batchId": perform(court, caller, "file_batch", table(text, **more)).batch_id}
+
+
+def work_until(court, condition=None):
+    async def working():
+        stop = asyncio.Event()
+        worker = asyncio.create_task(work(court, stop))
+        async with asyncio.timeout(300):
+            while not (condition() if condition else count_errands(court.database) == 0):
+                await asyncio.sleep(0.01)
+        stop.set()
+        await worker
+
+    asyncio.run(working())
+
+
+def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend, court):
+    text = many(70) + "bad,lots,1,690,0.8,x\n"
+    first, second = file(court, text), file(court, text, name="again.csv")
+    assert perform(court, AGENT, "get_batch", first).state == "queued"
+    assert not hearings(court)
+
+    async def cut_off():
+        task = asyncio.create_task(carry_batch(court, Errand("batch", first["batchId"]), False))
+        while not hearings(court):
+            await asyncio.sleep(0)
+        task.cancel()
+
+    asyncio.run(cut_off())
+    assert 0 < len(hearings(court)) < 70
+    assert perform(court, AGENT, "get_batch", first).state == "running"
+    work_until(court)
+    runs = hearings(court)
+    assert len(runs) == len({run.case_id for run in runs}) == 70
+    assert report_on(court, runs[-1].id).ok
+    assert not any(events_of(court, run.id, "run_resumed") for run in runs[::9])
+    for batch in (first, second):
+        it = perform(court, AGENT, "get_batch", batch)
+        assert (it.state, it.done, it.errors) == ("finished", 71, 1)
+        assert it.outcomes == {"approve": 40, "deny": 30, "refer": 0}
+        assert not has_upload(court.database, batch["batchId"])
+    files = [perform(court, AGENT, "export_batch_results", it).content for it in (first, second)]
+    assert files[0].replace(b"in.csv", b"again.csv") == files[1]
+
+    def ids(**filters):
+        found = perform(court, AGENT, "list_batch_rows", first | filters)
+        return [row.id for row in found.rows], found.next
+
+    assert ids(outcome="deny", limit=2) == (["c40", "c41"], 42)
+    assert ids(outcome="deny", after=68) == (["c68", "c69"], None)
+    assert ids(status="error") == ids(search="BA") == (["bad"], None)
+    assert ids(search="%") == ([], None)
+
+
+def test_an_agent_sees_and_shares_only_its_own(court, batch):
+    batch(HEADER + APPROVED)
+    mine, theirs = file(court, THREE), file(court, THREE, RIVAL)
+    staff = file(court, THREE, OFFICER)
+    work_until(court)
+    assert [run.owner for run in hearings(court)].count("rival") == 3
+    assert perform(court, OFFICER, "get_batch", staff).decided_before == 1
+    listed = perform(court, AGENT, "list_batches").batches
+    assert [it.batch for it in listed] == [mine["batchId"]]
+    page = perform(court, AUDITOR, "list_batches", {"limit": 3})
+    assert len(perform(court, AUDITOR, "list_batches", {"after": page.next}).batches) == 1
+    assert {row.since for row in perform(court, AGENT, "list_batch_rows", mine).rows} == {""}
+    for name in (
+        "get_batch",
+        "get_batch_summary",
+        "list_batch_rows",
+        "export_batch_results",
+        "export_batch_report",
+    ):
+        assert perform(court, AUDITOR, name, theirs)
+        with pytest.raises(NotFound):
+            perform(court, AGENT, name, theirs)
+    both = mine | {"otherId": theirs["batchId"]}
+    assert perform(court, AUDITOR, "compare_batches", both).compared == 3
+    with pytest.raises(NotFound):
+        perform(court, AGENT, "compare_batches", both)
+    for caller, more in ((AUDITOR, {}), (AGENT, {"again": ["erased"]})):
+        with pytest.raises(Forbidden):
+            file(court, THREE, caller, **more)
+
+
+def test_an_upload_is_read_with_the_same_options_and_never_from_a_path(court, monkeypatch):
+    text = 'id,monthly_income,monthly_debt,FICO,loan_to_value,note\n1,"7,200",2050,690,82,x\n'
+    Path("in.csv").write_text(THREE)
+    with pytest.raises(InputError, match="credit_score"):
+        file(court, text)
+    mapped = table(text, columns={"credit_score": "FICO"})
+    (error,) = perform(court, AGENT, "check_batch", mapped).forecast.errors
+    assert "in.csv, line 2" in error
+    found = perform(court, AGENT, "check_batch", mapped | {"ratios": "percent", "decimalMark": "."})
+    assert (found.forecast.to_decide, found.not_read) == (1, ["note"])
+    for request in (table(""), table(THREE) | {"packId": "in.csv"}):
+        with pytest.raises(InputError):
+            perform(court, AGENT, "file_batch", request)
+    monkeypatch.setattr(actions, "MAX_ROWS", 2)
+    with pytest.raises(InputError, match="line 4: the limit is 2 rows"):
+        file(court, THREE)
+    assert not perform(court, AUDITOR, "list_batches").batches
+
+
+def test_filing_again_takes_up_runs_that_a_budget_paused(court):
+    first = file(court, THREE, budget={"calls": 5})
+    work_until(court)
+    it = perform(court, AGENT, "get_batch", first)
+    assert (it.state, it.statuses) == ("stopped", {"paused": 3})
+    file(court, THREE)
+    work_until(court)
+    assert perform(court, AGENT, "get_batch", first).state == "finished"
+    assert [run.outcome for run in hearings(court)] == ["approve", "deny", "refer"]
+
+
+def test_the_command_hands_a_table_to_workers_and_waits(backend, court):
+    Path("in.csv").write_text(THREE)
+    worker = subprocess.Popen([sys.executable, "-m", "tribunal", "worker"])
+    try:
+        said = finish(start("in.csv", "out.csv", "--queue", "--json"))
+    finally:
+        worker.terminate()
+        worker.wait(120)
+    assert json.loads(said[said.index("{") :])["state"] == "finished"
+    assert column("outcome") == ["approve", "deny", "refer"]
+    assert column("run") == [run.id for run in hearings(court)]
+
+
+def test_the_command_finishes_what_no_worker_came_for(batch, court):
+    Path("in.csv").write_text(THREE)
+    waiting = start("in.csv", "queued.csv", "--queue")
+    until(lambda: len(hearings(court)) == 3)
+    batch(THREE)
+    finish(waiting)
+    work_until(court)
+    assert column("head") == column("head", "queued.csv") == [run.head for run in hearings(court)]
