@@ -232,7 +232,7 @@ def list_runs(
     if waiting:
         query = query.where(WAITS_FOR_A_PERSON)
     if after:
-        last = _NUMBER.params(run_id=after).correlate(None)
+        last = sa.select(number).where(runs.c.id == after).scalar_subquery().correlate(None)
         query = query.where(number > last if oldest_first else number < last)
     order = sa.asc if oldest_first else sa.desc
     with database.reading() as connection:
