@@ -5,7 +5,7 @@ in flight, and the next run takes each trial up where its record stops.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 
 import msgspec
@@ -49,14 +49,19 @@ async def seat_all(study: Study, site: Site) -> None:
 async def run_trials(study: Study, site: Site, at_once: int, watch: Watcher | None) -> Progress:
     mend(study.folder.results)
     runner = _Runner(study, site, watch)
-    workers = [asyncio.create_task(runner.work()) for _ in range(at_once)]
+    await together(runner.work, at_once)
+    return runner.progress
+
+
+async def together(work: Callable[[], Coroutine[None, None, None]], at_once: int) -> None:
+    """Run several workers. If one raises, the others are stopped first."""
+    workers = [asyncio.create_task(work()) for _ in range(at_once)]
     try:
         await asyncio.gather(*workers)
     finally:
         for worker in workers:
             worker.cancel()
         await asyncio.gather(*workers, return_exceptions=True)
-    return runner.progress
 
 
 class _Runner:
