@@ -16,6 +16,7 @@ from tribunal.intake.names import listed, suggest
 from tribunal.intake.text import read_text
 
 MAX_BYTES = 1_000_000
+TOKEN_VARIABLE = "TRIBUNAL_TOKEN"
 TABLES = ("panels", "providers", "models", "log", "retention", "papers", "server", "webhooks")
 
 _OURS = re.compile(r"\bTRIBUNAL_\w+|\b\w+_(?:API_KEY|BASE_URL)\b")

@@ -8,7 +8,7 @@ from tests.page.kept import kept_pages
 from tribunal.decide.page import file
 from tribunal.ledger.canonical import digest
 
-SOURCES = {1: "f2df616d7e3b4d7c7d31c929190d191a22ed2ab5348e7b168846bac7811e18da"}
+SOURCES = {1: "8dc8266f2ac41d9bee7507e466e5c70a314c529ea224c44c2f7a459dbe55205d"}
 
 
 @pytest.mark.parametrize("layout", file.LAYOUTS)

@@ -1,10 +1,13 @@
 import pytest
 
+from tests.review.conftest import no_services
 from tests.support.service import serving
+
+__all__ = ["no_services"]
 
 
 @pytest.fixture
-def service(scratch_home):
+def service(no_services):
     with serving() as service:
         yield service
 

@@ -9,6 +9,7 @@ from tribunal.actions.court import Court
 from tribunal.actions.paper_access import Grant, Identity, holder_of, system_user, token_digest
 from tribunal.errors import InputError, Unauthorized
 from tribunal.ledger.quotes import folded
+from tribunal.settings import TOKEN_VARIABLE
 from tribunal.store import tokens
 from tribunal.store.tokens import Token
 
@@ -17,7 +18,7 @@ Standing = Role | Literal["link", "participant", "nobody"]
 """A link opens one record, and a participant has one part in one paper."""
 
 ROLES: tuple[Role, ...] = get_args(Role)
-OPERATOR_VARIABLE, TOKEN_VARIABLE = "TRIBUNAL_OPERATOR_TOKEN", "TRIBUNAL_TOKEN"
+OPERATOR_VARIABLE = "TRIBUNAL_OPERATOR_TOKEN"
 MIN_OPERATOR_TOKEN = 32
 HOUR_MS = 3_600_000
 SESSION_HOURS = 8
@@ -28,13 +29,17 @@ class Caller:
     name: str
     role: Standing
     title: str = ""
-    """The capacity in which they sign."""
     person: bool = False
     """Whether the surface takes this for a person, and no program."""
     run: str | None = None
     grant: Grant | None = None
     digest: str | None = None
     """Of the credential, so that a long request can ask whether it still holds."""
+
+    @property
+    def capacity(self) -> str:
+        """What a sign-off calls them."""
+        return self.title or self.role
 
     @property
     def owner(self) -> str:

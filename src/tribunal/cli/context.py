@@ -6,12 +6,18 @@ import click
 
 from tribunal.actions.court import Court
 from tribunal.errors import InputError
-from tribunal.settings import load_settings
+from tribunal.settings import TOKEN_VARIABLE, load_settings
 
 
 def open_court() -> Court:
     """Return this user's installation. It is closed when the command ends."""
-    return click.get_current_context().with_resource(Court(load_settings()))
+    context = click.get_current_context()
+    court = context.with_resource(Court(load_settings()))
+    if court.settings.variable(TOKEN_VARIABLE):
+        from tribunal.cli.credential import permit_command
+
+        permit_command(court, context.find_root().invoked_subcommand or "")
+    return court
 
 
 def pairs(option: str, given: Iterable[str]) -> dict[str, str]:

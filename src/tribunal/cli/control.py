@@ -10,6 +10,7 @@ from tribunal.actions.court import Court
 from tribunal.actions.hearings import Terms
 from tribunal.actions.records import find_named, recent_runs
 from tribunal.cli.context import open_court
+from tribunal.cli.credential import by_option, speaker
 from tribunal.cli.narration import Narrator
 from tribunal.cli.output import json_option, print_json, say, table
 from tribunal.cli.panel_options import budget_options, panel_change_options
@@ -18,8 +19,6 @@ from tribunal.cli.telling import conclude, warn
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.events import HumanIntervention
 from tribunal.panel.choice import PanelChange
-
-by_option = click.option("--by", "actor", required=True, metavar="NAME", help="Your name.")
 
 _ACTS: dict[str, Literal["objection", "question", "affirm", "veto"]] = {
     "object": "objection",
@@ -82,9 +81,10 @@ def _resume_paper(
 @by_option
 @click.option("--reason", required=True, help="Why. It goes on the record.")
 @json_option
-def cancel(run_id: str, actor: str, reason: str, as_json: bool) -> None:
+def cancel(run_id: str, actor: str | None, reason: str, as_json: bool) -> None:
     """End a run without a verdict, and seal its ledger with who and why."""
-    ended = control.cancel(open_court(), run_id, actor, reason)
+    court = open_court()
+    ended = control.cancel(court, run_id, speaker(court, actor).name, reason)
     if as_json:
         print_json({"run": ended.id, "status": ended.status, "outcome": None, "head": ended.head})
     else:
@@ -99,15 +99,16 @@ def cancel(run_id: str, actor: str, reason: str, as_json: bool) -> None:
 @click.option("--target", help="An outcome, or the key of a candidate. A veto needs one.")
 @json_option
 def intervene(
-    run_id: str, act: str, text: str, actor: str, target: str | None, as_json: bool
+    run_id: str, act: str, text: str, actor: str | None, target: str | None, as_json: bool
 ) -> None:
     """Speak in a hearing that is running or held. What you say is public record.
 
     Objections and questions are put to the seats. A veto binds: of a candidate, for that wording,
     and of an outcome, for the whole run.
     """
-    word = HumanIntervention(actor, _ACTS[act], text, target)
-    in_time = control.intervene(open_court(), run_id, word) is not None
+    court = open_court()
+    word = HumanIntervention(speaker(court, actor).name, _ACTS[act], text, target)
+    in_time = control.intervene(court, run_id, word) is not None
     if as_json:
         print_json({"recorded": True, "inTime": in_time})
     elif in_time:

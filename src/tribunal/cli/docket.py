@@ -4,9 +4,10 @@ import click
 
 from tribunal.actions import people
 from tribunal.cli.context import open_court
-from tribunal.cli.control import by_option
+from tribunal.cli.credential import by_option, speaker
 from tribunal.cli.output import json_option, print_json, say
 from tribunal.cli.runs import print_runs
+from tribunal.errors import InputError
 
 
 @click.command()
@@ -21,25 +22,29 @@ def docket(pack: str | None, as_json: bool) -> None:
 @click.argument("run_id", metavar="RUN")
 @click.option("--outcome", required=True, help="Your decision. It need not be the panel's.")
 @by_option
-@click.option("--role", required=True, help="The capacity in which you sign.")
+@click.option("--role", help="The capacity in which you sign.")
 @click.option("--reason", required=True, help="Your reason. The person concerned will read it.")
 @click.option("--ground", "grounds", multiple=True, help="A ground of the pack that you rely on.")
 @json_option
 def sign(
     run_id: str,
     outcome: str,
-    actor: str,
-    role: str,
+    actor: str | None,
+    role: str | None,
     reason: str,
     grounds: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Record your decision on a case that waits for one, bound to its hearing's head."""
+    court = open_court()
+    signer = speaker(court, actor, role)
+    if not signer.title:
+        raise InputError("Say with --role in what capacity you sign.")
     signed = people.sign(
-        open_court(),
+        court,
         run_id,
-        actor=actor,
-        role=role,
+        actor=signer.name,
+        role=signer.title,
         outcome=outcome,
         reason=reason,
         grounds=grounds,

@@ -21,7 +21,7 @@ from tribunal.server.stream import add_stream
 from tribunal.server.web import add_pages, refusal_page
 from tribunal.server.webhooks import add_webhooks
 
-_FOR_PROGRAMS = ("/api/", "/mcp", "/a2a", "/.well-known/", "/metrics")
+_FOR_PROGRAMS = ("/api/", "/mcp", "/a2a", "/.well-known/", "/metrics", "/openapi.json")
 
 
 def create_app(site: Site) -> FastAPI:

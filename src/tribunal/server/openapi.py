@@ -1,5 +1,6 @@
 """The OpenAPI document, made from the catalog's own types."""
 
+import json
 import re
 from importlib.metadata import version
 from typing import Any
@@ -32,7 +33,7 @@ class Error(Reply, frozen=True):
 def document() -> Json:
     actions = list(catalog().values())
     types = [Error, stream.Following, *(it for a in actions for it in (a.request, a.result))]
-    (error, following, *refs), schemas = msgspec.json.schema_components(types, ref_template=_REF)
+    (error, following, *refs), schemas = _components(types)
     refused = {"default": _json("A refusal.", error)}
 
     def resolved(ref: Json) -> Json:
@@ -79,6 +80,16 @@ def document() -> Json:
         "paths": paths,
         "components": {"schemas": schemas, "securitySchemes": _SCHEMES},
     }
+
+
+def _components(types: list[Any]) -> tuple[list[Json], Json]:
+    """Two types of one name are told apart by their layer, so that moving a module renames none."""
+    text = json.dumps(msgspec.json.schema_components(types, ref_template=_REF))
+    text = re.sub(
+        r"\btribunal\.(\w+)(?:\.\w+)*\.([A-Z]\w+)", lambda it: it[1].title() + it[2], text
+    )
+    refs, schemas = json.loads(text)
+    return refs, schemas
 
 
 def _operation(action: Action, request: Json, result: Json) -> Json:

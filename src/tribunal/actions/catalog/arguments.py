@@ -49,13 +49,17 @@ def fields_of(arguments: Arguments) -> dict[str, msgspec.Raw]:
     """Split a request into its fields, each still as it was written."""
     try:
         data = arguments if isinstance(arguments, bytes) else _ENCODER.encode(arguments)
-        return msgspec.json.decode(
+        fields = msgspec.json.decode(
             data.removeprefix(b"\xef\xbb\xbf").strip() or b"{}", type=dict[str, msgspec.Raw]
         )
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"The request must be one JSON object, in UTF-8: {error}.") from None
     except RecursionError:
         raise InputError("The request is nested too deeply to read.") from None
+    # The decoder keeps the last of two equal names. Each name leaves two quotes outside the values.
+    if data.count(b'"') != sum(2 + bytes(it).count(b'"') for it in fields.values()):
+        raise InputError("The request gives a field twice, or has one with a quote in its name.")
+    return fields
 
 
 def _check_plain(name: str, value: bytes) -> None:

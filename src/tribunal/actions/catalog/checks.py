@@ -30,7 +30,7 @@ class _Trusting(Request, frozen=True, kw_only=True):
 class Verify(_Trusting, frozen=True, kw_only=True):
     """Give `events`, which is a ledger, or `runId`."""
 
-    events: msgspec.Raw = msgspec.Raw(b"null")
+    events: msgspec.Raw = msgspec.field(default_factory=lambda: msgspec.Raw(b"null"))
     run_id: Name | None = None
 
 

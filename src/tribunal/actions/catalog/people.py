@@ -174,7 +174,7 @@ def sign_off(court: Court, caller: Caller, request: Sign) -> RunSummary:
         court,
         visible_run(court, caller, request.run_id).id,
         actor=caller.name,
-        role=caller.title or caller.role,
+        role=caller.capacity,
         outcome=request.outcome,
         reason=request.reason,
         grounds=request.grounds,

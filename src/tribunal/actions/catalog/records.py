@@ -65,7 +65,7 @@ class _Filter(Request, frozen=True, kw_only=True):
     after: Name | None = None
 
 
-class Search(_Filter, frozen=True, kw_only=True):
+class SearchRuns(_Filter, frozen=True, kw_only=True):
     procedure: Literal["decide", "signoff", "late_word", "review", "publish"] | None = None
     limit: PageSize = 50
 
@@ -74,7 +74,7 @@ class ListRuns(_Filter, frozen=True, kw_only=True):
     limit: Annotated[int, Meta(ge=1, le=50)] = 20
 
 
-class _Listed(Reply, frozen=True):
+class ListedRun(Reply, frozen=True):
     run_id: str
     pack_id: str
     mode: str
@@ -84,7 +84,7 @@ class _Listed(Reply, frozen=True):
     label: str
 
 
-class _Recorded(_Listed, frozen=True):
+class RecordedRun(ListedRun, frozen=True):
     artifact_id: str
     started_at: int
     finished_at: int
@@ -95,8 +95,8 @@ class _Recorded(_Listed, frozen=True):
 
 
 class Runs(Reply, frozen=True):
-    live: list[_Listed]
-    recorded: list[_Recorded]
+    live: list[ListedRun]
+    recorded: list[RecordedRun]
     next: str | None
 
 
@@ -133,7 +133,7 @@ class Export(AboutRun, frozen=True):
 
 
 @action("GET /api/search", MEMBERS)
-def search_runs(court: Court, caller: Caller, request: Search) -> RunPage:
+def search_runs(court: Court, caller: Caller, request: SearchRuns) -> RunPage:
     """List runs, newest first. An agent sees those that it filed."""
     return page_of(_matching(court, caller, request, request.procedure), request.limit)
 
@@ -194,7 +194,7 @@ def export_run(court: Court, caller: Caller, request: Export) -> Download:
 
 
 def _matching(
-    court: Court, caller: Caller, request: Search | ListRuns, procedure: str | None
+    court: Court, caller: Caller, request: SearchRuns | ListRuns, procedure: str | None
 ) -> list[Run]:
     return stored.list_runs(
         court.database,
@@ -210,21 +210,21 @@ def _matching(
     )
 
 
-def _listed(run: Run) -> _Listed:
+def _listed(run: Run) -> ListedRun:
     panel = summary_of(run).panel
     mode = "offline" if panel == "rules" else panel
     opened = datetime.fromtimestamp(run.opened_ms / 1000, UTC).isoformat(timespec="milliseconds")
     label = f"{run.subject} · {mode} · {opened.replace('+00:00', 'Z')}"
     ended = run.status not in UNFINISHED
-    return _Listed(run.id, run.subject, mode, progress_of(run.status), run.length, ended, label)
+    return ListedRun(run.id, run.subject, mode, progress_of(run.status), run.length, ended, label)
 
 
-def _recorded(court: Court, run: Run) -> _Recorded:
+def _recorded(court: Court, run: Run) -> RecordedRun:
     lines = StoredJournal(court.database, run.id).lines_from(0)
     report = verify_bytes(join(lines), run.head)
     stopped_by = msgspec.json.decode(lines[-1])["payload"]["stoppedBy"] if report.ok else None
     score = f"{report.audit.total}/{report.audit.out_of}" if report.audit else ""
-    return _Recorded(
+    return RecordedRun(
         **msgspec.structs.asdict(_listed(run)),
         artifact_id=run.id,
         started_at=run.opened_ms,

@@ -151,6 +151,8 @@ def _add(record: Record, event: Event, payload: Any) -> None:
             record.said[event.seq] = Said(payload, event.ts, "It was not weighed.")
         case events.InterventionWeighed():
             record.said[payload.of].fate = payload.detail
+        case shared.InterventionWithdrawn():
+            record.said[payload.of].fate = f"{payload.actor} withdrew it before it was heard."
         case shared.RunCancelled():
             record.cancelled = payload
         case shared.ProviderCall(failure=None):

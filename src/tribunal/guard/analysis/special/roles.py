@@ -61,7 +61,7 @@ def url(call: Call, address: str) -> None:
     call.effects.record("connect", "remote", address)
     if re.search(r"169\.254\.169\.254|metadata\.google\.internal", address):
         call.note("credential.read")
-    if re.search(r":8787/.*\b(sign|intervene|cancel|erase|approve|publish)", address):
+    if re.search(r":8787/.*\b(sign|intervene|cancel|erase|approve|publish|tokens|link)", address):
         call.note("guard.possible")  # The same acts, through Tribunal's own server.
 
 
