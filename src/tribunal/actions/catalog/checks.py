@@ -41,12 +41,14 @@ class VerifyFile(_Trusting, frozen=True, kw_only=True):
 class Tamper(AboutRun, frozen=True):
     seq: Offset | None = None
     rehash: Annotated[bool, Meta(description="Hash the chain afresh, as a forger would.")] = False
+    head: Annotated[Name, Meta(description="A published head to check the copy by.")] | None = None
 
 
 class TamperFile(Request, frozen=True):
     file: Upload
     seq: Offset | None = None
     rehash: bool = False
+    head: Name | None = None
 
 
 class Checked(Reply, frozen=True):
@@ -119,7 +121,7 @@ def tamper_file(court: Court, caller: Caller, request: TamperFile) -> Tampered:
 
 def _tampered(lines: list[bytes], request: Tamper | TamperFile) -> Tampered:
     forgery = forge(lines, request.seq, rehashed=request.rehash)
-    found = msgspec.structs.asdict(_verified(verifying.verify_bytes(forgery.ledger)))
+    found = msgspec.structs.asdict(_verified(verifying.verify_bytes(forgery.ledger, request.head)))
     return Tampered(**found, tampered_seq=forgery.seq, kind=forgery.kind, change=forgery.change)
 
 
