@@ -67,9 +67,9 @@ def consistency(earlier: str, proof: str | None, keys: list[str], as_json: bool)
         raise click.UsageError("--proof needs --key, since anyone can sign a proof.")
     old, trusted = read_note(earlier, Checkpoint.parse), read_trust(keys).keys
     if proof:
-        _report([actions.check_extension(old, read_note(proof, Extension.parse), trusted)], as_json)
+        report([actions.check_extension(old, read_note(proof, Extension.parse), trusted)], as_json)
     else:
-        _report([actions.check_growth(open_court(), old, trusted)], as_json)
+        report([actions.check_growth(open_court(), old, trusted)], as_json)
 
 
 @log.command()
@@ -87,7 +87,7 @@ def audit(published: list[str], keys: list[str], as_json: bool) -> None:
     checkpoints = [read_note(path, Checkpoint.parse) for path in published]
     findings, repeats = actions.audit_store(open_court(), read_trust(keys).keys, checkpoints)
     notes = [f"{len(runs)} runs heard one case: {', '.join(runs[:MAX_SHOWN])}" for runs in repeats]
-    _report(findings, as_json, notes, repeats=repeats)
+    report(findings, as_json, notes, repeats=repeats)
 
 
 @log.command()
@@ -118,7 +118,7 @@ def anchor(
         tuple(Witness(*it) for it in witnesses), tuple(Authority(*it) for it in authorities)
     )
     signed, findings = anchor_log(open_court(), named if witnesses or authorities else None)
-    _report(findings, as_json, checkpoint=str(signed))
+    report(findings, as_json, checkpoint=str(signed))
 
 
 @log.command()
@@ -136,7 +136,7 @@ def _emit(text: str, out: str | None = None) -> None:
         click.echo(text.encode(), nl=False)
 
 
-def _report(
+def report(
     findings: Sequence[Finding], as_json: bool, notes: Sequence[str] = (), **more: object
 ) -> None:
     ok = not any(finding.problems for finding in findings)

@@ -146,13 +146,12 @@ def _backend(text: str) -> Backend:
     if url.drivername == "sqlite" and url.database:
         return Sqlite(url, LOCK_WAIT_SECONDS)
     # After a stray @, the rest of a password would pass for the host or the database.
-    stray = (
-        text.partition("?")[0].count("@") > 1 or "@" in f"{url.host}{url.database}{[*url.query]}"
-    )
+    before, *after = text.split("@")
+    stray = len(after) > 1 or (after and "?" in before)
     if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg") or stray:
         raise InputError(
             "TRIBUNAL_DATABASE_URL must have the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-            " or sqlite:///path/to/file.db. In a password, write @ as %40 and % as %25."
+            " or sqlite:///path/to/file.db. In a password, write @ as %40, ? as %3F and % as %25."
         )
     if not (find_spec("psycopg") and find_spec("procrastinate")):
         raise InputError("PostgreSQL needs two more packages: pip install 'tribunal[postgres]'")

@@ -71,6 +71,13 @@ class Keyring:
         )
         return {path: last for path, last in held if last}
 
+    def fill_from(self, other: "Keyring", *suffixes: str) -> None:
+        """Copy in another folder's files of these kinds. None that is here is replaced."""
+        for path in (path for suffix in suffixes for path in other.folder.glob(f"*.{suffix}")):
+            here = self.folder / path.name
+            if not here.exists() and (text := other._read(path, str)):
+                self._write(here, text)
+
     def _place(self, store: str) -> str:
         """Spell a path so that it is the same after the whole home has moved."""
         is_url = store.startswith("postgresql://")

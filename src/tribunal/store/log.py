@@ -33,9 +33,12 @@ from tribunal.store.tables import log_edge, log_entries
 
 GUARD, KEY, STUDY = "guard", "key", "study"
 
-_EDGE = sa.select(log_edge.c.size, log_edge.c.hashes, log_edge.c.secret)
+# While a backup or an audit runs, PostgreSQL keeps every old version of the edge's one row. Asking
+# by size finds the newest without reading those.
+_EDGE = log_edge.select().order_by(log_edge.c.size.desc()).limit(1)
 _LOCK_EDGE = _EDGE.with_for_update()  # Every writer takes this row, so they append in turn.
-_MOVE_EDGE, _INSERT = log_edge.update(), log_entries.insert()
+_MOVE_EDGE = log_edge.update().where(log_edge.c.size == sa.bindparam("before"))
+_INSERT = log_entries.insert()
 _ENTRIES = sa.select(log_entries.c.position, log_entries.c.entry)
 
 
@@ -74,7 +77,7 @@ class Log:
         return case_digest(self._secret, subject, case_id)
 
     def append(self, *entries: LogEntry) -> None:
-        edge, rows = self._edge, []
+        edge, before, rows = self._edge, self._edge.size, []
         for entry in entries:
             data = encode(entry)
             row = {"position": edge.size, "topic": topic_of(entry), "entry": data}
@@ -83,7 +86,8 @@ class Log:
             self.connection.execute(_INSERT, rows)
         except sa.exc.IntegrityError:
             raise LogDamaged("it has entries beyond its recorded size") from None
-        self.connection.execute(_MOVE_EDGE, {"size": edge.size, "hashes": b"".join(edge.hashes)})
+        moved = {"before": before, "size": edge.size, "hashes": b"".join(edge.hashes)}
+        self.connection.execute(_MOVE_EDGE, moved)
 
     def entries(self, topic: str | None = None) -> Iterator[Logged]:
         """Yield, in order, the entries about one run or other topic, or else all of them."""

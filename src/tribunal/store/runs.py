@@ -1,8 +1,9 @@
 """Storing and finding runs. A run's row is only an index: its events are the record."""
 
 import sys
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -22,8 +23,8 @@ from tribunal.store.tables import events, openings, runs
 
 LAST_KIND = "run_finished"
 _TAKES_OVER = "run_resumed"
-_RECENT = 1000
-"""A search looks among so many runs first, in case its words are the start of most ids."""
+_NEAR = 200
+"""A search looks among the nearest runs first, in case its words are the start of most ids."""
 
 
 class Filing(NamedTuple):
@@ -56,6 +57,8 @@ class Run(NamedTuple):
     opened_ms: int
     updated_ms: int
     owner: str | None
+    waiting: bool
+    """Whether it still waits for a person. Its status outlasts a sign-off or an appeal."""
 
 
 class NoSuchRun(NotFound):
@@ -63,6 +66,7 @@ class NoSuchRun(NotFound):
 
 
 _RUNS = sa.select(*(runs.c[name] for name in Run._fields))
+_ROWS = _RUNS.add_columns(runs.c.number)
 _CLAIMED = runs.c.number, runs.c.subject, runs.c.case_id, runs.c.procedure, runs.c.parent
 _OPEN = runs.insert().returning(*_CLAIMED)
 _ADVANCE = (
@@ -225,31 +229,43 @@ def list_runs(
     """
     wanted = {"procedure": procedure, "subject": subject, "case_id": case_id, "parent": parent}
     wanted |= {"owner": owner, "outcome": outcome}
-    query = _RUNS.where(*(runs.c[name] == it for name, it in wanted.items() if it is not None))
     number = runs.c.number
-    if statuses:
-        query = query.where(runs.c.status.in_(statuses))
+    equal = (runs.c[name] == it for name, it in wanted.items() if it is not None)
+    query = sa.select(number).where(*equal)
     if waiting:
         query = query.where(WAITS_FOR_A_PERSON)
     if after:
         last = sa.select(number).where(runs.c.id == after).scalar_subquery().correlate(None)
         query = query.where(number > last if oldest_first else number < last)
+    # An index gives the runs of one status in order, and those of several only in a heap.
+    parts = [query.where(runs.c.status == it) for it in set(statuses)] or [query]
     order = sa.asc if oldest_first else sa.desc
     with database.reading() as connection:
-        if not search:
-            rows = connection.execute(query.order_by(order(number)).limit(limit))
-            return [Run(*row) for row in rows]
-        name, beyond = (
-            "id" if search.startswith("run_") else "case_id",
-            search + chr(sys.maxunicode),
-        )
-        if limit is not None:
-            near = query.add_columns(number).order_by(order(number)).limit(_RECENT).subquery()
-            among = sa.select(*near.c[Run._fields]).order_by(order(near.c.number)).limit(limit)
-            page = connection.execute(among.where(near.c[name] >= search, near.c[name] < beyond))
-            if len(found := [Run(*row) for row in page]) == limit:
-                return found
-        # The sum keeps the database from walking through every run in order.
-        query = query.where(runs.c[name] >= search, runs.c[name] < beyond)
-        rows = connection.execute(query.order_by(order(number + 0)).limit(limit))
-        return [Run(*row) for row in rows]
+        pages = [_page(connection, part, search, order, limit) for part in parts]
+    rows = sorted(chain(*pages), key=lambda row: row.number, reverse=not oldest_first)
+    return [Run(*row[:-1]) for row in rows[:limit]]
+
+
+def _page(
+    connection: sa.Connection,
+    numbers: sa.Select[Any],
+    search: str,
+    order: Callable[[Any], Any],
+    limit: int | None,
+) -> Sequence[Any]:
+    """Return the first rows of those whose numbers are selected, each with its number last."""
+    number = runs.c.number
+    if not search:
+        whole = numbers.with_only_columns(*_ROWS.selected_columns)
+        return connection.execute(whole.order_by(order(number)).limit(limit)).all()
+    name, beyond = "id" if search.startswith("run_") else "case_id", search + chr(sys.maxunicode)
+    if limit is not None:
+        near = numbers.add_columns(runs.c[name]).order_by(order(number)).limit(limit + _NEAR)
+        at, text = near.subquery().c
+        among = sa.select(at).where(text >= search, text < beyond).order_by(order(at)).limit(limit)
+        if len(found := connection.execute(_ROWS.where(number.in_(among))).all()) == limit:
+            return found
+    # The sum keeps the database to the index of ids, where it might walk every run in order.
+    matching = numbers.where(runs.c[name] >= search, runs.c[name] < beyond)
+    first = matching.order_by(order(number + 0)).limit(limit).correlate(None)
+    return connection.execute(_ROWS.where(number.in_(first))).all()

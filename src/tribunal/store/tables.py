@@ -79,7 +79,7 @@ log_entries = sa.Table(
 log_edge = sa.Table(
     "log_edge",  # Always one row.
     metadata,
-    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False, index=True),
     sa.Column("hashes", sa.LargeBinary, nullable=False),
     sa.Column("secret", sa.LargeBinary, nullable=False),  # Keys the digests of cases.
 )

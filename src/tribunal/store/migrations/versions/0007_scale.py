@@ -41,6 +41,7 @@ def upgrade() -> None:
     op.drop_index("ix_runs_status", "runs")
     for column in ("procedure", "subject", "outcome", "status"):
         op.create_index(f"ix_runs_{column}", "runs", [column, "number"])
+    op.create_index("ix_log_edge_size", "log_edge", ["size"])
     if op.get_bind().dialect.name == "sqlite":
         # SQLite gathers no statistics by itself, and without any it takes all indexes to be equal.
         op.execute("ANALYZE alembic_version")

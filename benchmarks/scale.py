@@ -1,0 +1,142 @@
+"""Reading a store of many runs, against the same on 1,000, in SQLite and in PostgreSQL.
+
+    python -m benchmarks.scale [RUNS [BACKEND...]]
+
+Twenty runs are real hearings, and those are the ones opened and exported. The rest go through the
+same journal and log with two small events each, since 100,000 real ones would fill 10 GB.
+Every page asked for is full at both sizes, or empty at both.
+"""
+
+import statistics
+import sys
+import time
+from functools import partial
+from itertools import cycle
+
+from benchmarks.installation import installation
+from tests.support.hearings import WRONG_DRAFT, decide, loan
+from tribunal.actions import people
+from tribunal.actions.bundles import make_bundle
+from tribunal.actions.health import store_metrics
+from tribunal.actions.records import open_sitting
+from tribunal.hearing.events import RunFinished
+from tribunal.ledger.canonical import encode
+from tribunal.ledger.event import link
+from tribunal.store.commit import Commit
+from tribunal.store.runs import Filing, StoredJournal, find_run, list_runs
+
+SMALL, PAGE, HEARINGS, REPEATS = 1000, 20, 20, 41
+
+
+def store_run(court, connection, filing, status, outcome):
+    run_id = court.world.new_run_id()
+    ending = RunFinished(status=status, outcome=outcome, final_answer="", stopped_by="benchmark")
+    first = link(None, run_id, None, 1, "run_started", encode({"format": 1}))
+    events = [first, link(first, run_id, None, 1, ending.kind, encode(ending))]
+    journal = StoredJournal(court.database, run_id, filing)
+    journal.append_within(connection, Commit(events, status, outcome, {}, set()))
+    return run_id
+
+
+def fill(court, size):
+    """One run in ten was referred and signed. A few are rare in every way, and still wait."""
+    heard, between = [], size // HEARINGS - 1
+    for stretch in range(HEARINGS):
+        heard.append(decide(court, loan(WRONG_DRAFT, id=f"heard-{stretch}")).run)
+        with court.database.writing() as connection:
+            store = partial(store_run, court, connection)
+            for n in range(between):
+                usual = Filing(
+                    "decide", f"pack-{n % 3}", f"case-{stretch:02}-{n:05}", owner=f"o{n % 5}"
+                )
+                if n < 2:
+                    rare = Filing("decide", "rare", f"rare-{stretch}-{n}", owner="rare")
+                    referred = store(rare, "referred", "rare")
+                elif n < 4:
+                    store(Filing("late_word", "pack-0", "late", parent=referred), "cancelled", None)
+                elif n % 10 == 4 and n + 1 < between:
+                    referred = store(usual, "referred", "refer")
+                elif n % 10 == 5:
+                    store(usual._replace(procedure="signoff", parent=referred), "decided", "deny")
+                else:
+                    store(usual, "decided", "approve")
+    if court.database.shared:  # As autovacuum would have by now.
+        with court.database.writing() as connection:
+            connection.exec_driver_sql("ANALYZE")
+    return heard
+
+
+def readings(court, heard):
+    each, page = cycle(heard), partial(list_runs, court.database, limit=PAGE)
+
+    def export_after_a_change():
+        with court.database.writing() as connection:
+            store_run(court, connection, Filing("decide", "pack-0", "new"), "decided", "approve")
+        make_bundle(court, next(each))
+
+    filters = {
+        "newest": {},
+        "a page in the middle": {"after": heard[HEARINGS // 2]},
+        "usual procedure": {"procedure": "decide"},
+        "rare procedure": {"procedure": "late_word"},
+        "usual pack": {"subject": "pack-1"},
+        "rare pack": {"subject": "rare", "procedure": "decide"},
+        "usual owner": {"owner": "o1"},
+        "rare owner": {"owner": "rare"},
+        "usual outcome": {"outcome": "approve"},
+        "rare outcome": {"outcome": "rare"},
+        "usual status": {"statuses": ["decided"]},
+        "rare status": {"statuses": ["cancelled"]},
+        "two statuses": {"statuses": ["decided", "referred"]},
+        "unfinished": {"statuses": ["running", "paused"], "procedure": "decide"},
+        "one case": {"case_id": "heard-3", "subject": loan()["pack"], "procedure": "decide"},
+        "one parent": {"parent": heard[3], "procedure": "signoff", "statuses": ["decided"]},
+    }
+    searches = {
+        "most": "case-",
+        "an old twentieth": "case-00-",
+        "a few": "rare-",
+        "one": "heard-7",
+        "none": "z",
+        "a run": heard[5][:12],
+    }
+    return {
+        **{f"list: {name}": partial(page, **it) for name, it in filters.items()},
+        **{f"search: {name}": partial(page, search=it) for name, it in searches.items()},
+        "docket": partial(people.docket, court, limit=PAGE),
+        "docket of a pack": partial(people.docket, court, "rare", limit=PAGE),
+        "open a run": lambda: open_sitting(court, find_run(court.database, next(each))),
+        "export a bundle": lambda: make_bundle(court, next(each)),
+        "export and sign": export_after_a_change,
+    }
+
+
+def seconds(reading):
+    start = time.perf_counter()
+    reading()
+    return time.perf_counter() - start
+
+
+def compare(backend, size):
+    with installation(backend) as (small, _), installation(backend) as (large, _):
+        few, many = readings(small, fill(small, SMALL)), readings(large, fill(large, size))
+        print(f"\n{backend}: median ms with {SMALL:,} runs and with {size:,}, and their ratio")
+        ratios = []
+        for name in few:
+            turns = [(seconds(few[name]), seconds(many[name])) for _ in range(REPEATS)]
+            before, after = map(statistics.median, zip(*turns, strict=True))
+            ratios.append(after / before)
+            print(f"  {name:<28}{before * 1000:8.2f}{after * 1000:8.2f}{ratios[-1]:7.2f}")
+        scrape = store_metrics(large).collect
+        first, second = (seconds(lambda: list(scrape())) * 1000 for _ in range(2))
+        print(f"The worst ratio is {max(ratios):.2f} (the target is 2)")
+        print(f"Two scrapes of the metrics take {first:.0f} ms and {second:.0f} ms", flush=True)
+
+
+def main(size="100000", *backends):
+    for backend in backends or ("sqlite", "postgres"):
+        compare(backend, int(size))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,121 @@
+"""Backing a store up, and restoring it, in one form for both kinds of database.
+
+A backup is a folder that only its owner can open:
+
+    manifest.json   the format, its version, and the SHA-256 of every other file
+    store.db        one moment of the store, as a SQLite file
+    keys/           the key folder
+"""
+
+import hashlib
+import os
+import re
+import shutil
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from tribunal.actions.court import Court
+from tribunal.errors import InputError
+from tribunal.intake.output import writing
+from tribunal.intake.text import read_bytes
+from tribunal.store.checkpoints import current_key, latest_checkpoint
+from tribunal.store.database import Database, sqlite_url
+from tribunal.store.keyring import Keyring
+from tribunal.store.log import Log
+from tribunal.store.transfer import Copied, copy_store
+
+VERSION = 1
+MANIFEST, STORE, KEYS = "manifest.json", "store.db", "keys"
+
+_MEMBER = re.compile(rf"{re.escape(STORE)}|{KEYS}/\w+\.\w+")
+
+
+class _Manifest(msgspec.Struct, frozen=True, rename="camel"):
+    format: Literal["tribunal-backup"]
+    version: int
+    made_ms: int
+    files: dict[str, str]
+
+
+class BackedUp(NamedTuple):
+    copied: Copied
+    lacks_key: bool
+    """Whether the log has a signing key that the backup does not hold."""
+
+
+def back_up(court: Court, folder: Path, *, signing_key: bool = True) -> BackedUp:
+    """Write a backup to a new folder, whole or not at all. The store may be in use meanwhile."""
+    if os.path.lexists(folder):
+        raise InputError(f"{folder} exists already. Name a new folder for each backup.")
+    with writing(folder), TemporaryDirectory(".part", f".{folder.name[:40]}.", folder.parent) as at:
+        draft = Path(at, "backup")
+        draft.mkdir(mode=0o700)
+        # The last checkpoint must be no newer than the copy, and the keys no older.
+        keys = Keyring(draft / KEYS)
+        keys.fill_from(court.keyring, "checkpoint")
+        with (
+            closing(Database(sqlite_url(draft / STORE))) as copy,
+            court.database.reading() as source,
+            copy.writing() as target,
+        ):
+            copied, key = copy_store(source, target), current_key(Log(source))
+        keys.fill_from(court.keyring, "pub", *(["key"] if signing_key else []))
+        lacks_key = key is not None and keys.signer(key) is None
+        files = (path for path in sorted(draft.rglob("*")) if path.is_file())
+        digests = {path.relative_to(draft).as_posix(): _digest(path) for path in files}
+        manifest = _Manifest("tribunal-backup", VERSION, court.world.now_ms(), digests)
+        with (draft / MANIFEST).open("wb") as file:
+            file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+            file.flush()
+            os.fsync(file)
+        draft.rename(folder)
+    return BackedUp(copied, lacks_key)
+
+
+def restore(court: Court, folder: Path) -> Copied:
+    """Fill this installation's store, which must be empty, from a backup. That is only read."""
+    _check(folder)
+    home = court.settings.home
+    with writing(home):
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Opening an older release's store upgrades it, so a copy is opened.
+    with writing(home), TemporaryDirectory(".part", "restore.", home) as scratch:
+        path = shutil.copyfile(folder / STORE, Path(scratch, STORE))
+        with (
+            closing(Database(sqlite_url(path))) as copy,
+            copy.reading() as source,
+            court.database.writing() as target,
+        ):
+            copied = copy_store(source, target)
+            # A newer checkpoint that is already here stays, so that a rollback is never hidden.
+            court.keyring.fill_from(Keyring(folder / KEYS), "pub", "key", "checkpoint")
+            if last := latest_checkpoint(source):
+                court.keyring.assign(last.origin, court.database.name)
+    return copied
+
+
+def _check(folder: Path) -> None:
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder} is not a backup: it has no {MANIFEST}.")
+    try:
+        manifest = msgspec.json.decode(read_bytes(folder / MANIFEST, limit=10**7), type=_Manifest)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"{folder / MANIFEST} is damaged: {error}.") from None
+    if manifest.version != VERSION:
+        raise InputError(f"{folder} was written by another release. Upgrade Tribunal.")
+    for name in {STORE, *manifest.files}:
+        try:
+            sound = _MEMBER.fullmatch(name) and _digest(folder / name) == manifest.files.get(name)
+        except OSError as error:
+            raise InputError(f"{folder / name} cannot be read: {error.strerror}.") from None
+        if not sound:
+            raise InputError(f"{folder / name} is not as it was backed up. Use another backup.")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

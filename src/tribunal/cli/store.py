@@ -1,0 +1,84 @@
+"""`tribunal store`."""
+
+from pathlib import Path
+
+import click
+
+from tribunal.actions import backup as backups
+from tribunal.actions.court import Court
+from tribunal.actions.log import audit_store
+from tribunal.actions.move import move_store
+from tribunal.cli.context import open_court
+from tribunal.cli.log import report
+from tribunal.cli.output import json_option, print_json, say
+from tribunal.store.transfer import Copied
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.group()
+def store() -> None:
+    """Back up, restore or move the store."""
+
+
+@store.command()
+@click.argument("folder", type=_PATH)
+@click.option("--without-key", is_flag=True, help="Leave the private signing key out.")
+@json_option
+def backup(folder: Path, without_key: bool, as_json: bool) -> None:
+    """Write the store and its keys to a new FOLDER. Servers and workers may go on running."""
+    court = open_court()
+    copied, lacks_key = backups.back_up(court, folder, signing_key=not without_key)
+    if lacks_key and not without_key:
+        say(f"The signing key is not in {court.keyring.folder}, so the backup lacks it.", err=True)
+    if as_json:
+        print_json({"folder": str(folder), "lacks_key": lacks_key, **copied._asdict()})
+    else:
+        say(f"Backed up {_told(copied)} to {folder}. It is not encrypted, so keep it private.")
+
+
+@store.command()
+@click.argument("folder", type=_PATH)
+@json_option
+def restore(folder: Path, as_json: bool) -> None:
+    """Fill an empty store from the backup in FOLDER, then audit it."""
+    court = open_court()
+    copied = backups.restore(court, folder)
+    notes = [
+        f"Restored {_told(copied)} to {court.database.name}.",
+        "Before anything is signed, audit it against the newest checkpoint that you have "
+        "published, and erase again whatever was erased after the backup.",
+    ]
+    _audit(court, copied, notes, as_json)
+
+
+@store.command()
+@click.option(
+    "--from",
+    "path",
+    type=_PATH,
+    metavar="FILE",
+    help="The SQLite store, if it is not tribunal.db in TRIBUNAL_HOME.",
+)
+@json_option
+def move(path: Path | None, as_json: bool) -> None:
+    """Move a SQLite store to the empty database at TRIBUNAL_DATABASE_URL, then audit it."""
+    court = open_court()
+    path = path or court.settings.home / "tribunal.db"
+    copied = move_store(court, path)
+    notes = [
+        f"Moved {_told(copied)} to {court.database.name}.",
+        f"{path} is closed for good. It still holds the cases, and no erasure reaches it: "
+        "delete it once the new store has a backup.",
+    ]
+    _audit(court, copied, notes, as_json)
+
+
+def _audit(court: Court, copied: Copied, notes: list[str], as_json: bool) -> None:
+    report(audit_store(court).findings, as_json, notes, **copied._asdict())
+
+
+def _told(copied: Copied) -> str:
+    return (
+        f"{copied.runs:,} runs, {copied.log_entries:,} log entries and {copied.errands:,} errands"
+    )

@@ -1,0 +1,108 @@
+"""The same behaviour from SQLite and PostgreSQL, where their habits differ."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import product
+
+import pytest
+
+from tests.review.lab import LENSES, OWNER, Lab, race, review
+from tests.support.hearings import WRONG_DRAFT, decide, honest, loan
+from tests.support.toy import TOY
+from tests.trust.records import file_run, hear
+from tribunal.actions import log, papers, people
+from tribunal.actions.verify import verify
+from tribunal.errors import InputError
+from tribunal.hearing.events import HumanIntervention
+from tribunal.hearing.sitting import Sitting
+from tribunal.store import runs
+from tribunal.store.commit import Conflict
+from tribunal.store.runs import find_run, list_runs
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+AWKWARD = ["a", "A", "a-1", "a_1", "a1", "a%", "a b", "á", "ab", "B", "a\0", "a\1", "a\1\1\2", "😀"]
+
+
+def problems(court):
+    return [it.detail for finding in log.audit_store(court).findings for it in finding.problems]
+
+
+@pytest.mark.parametrize("near", [1, 200])
+def test_any_text_is_kept_and_found_by_its_start(court, monkeypatch, near):
+    monkeypatch.setattr(runs, "_NEAR", near)
+    ids = [file_run(court, case) for case in AWKWARD]
+    assert [find_run(court.database, it[:14]).case_id for it in ids] == AWKWARD
+    for search, limit, oldest in product([*AWKWARD, "\0", "z"], (None, 2), (False, True)):
+        found = list_runs(court.database, search=search, limit=limit, oldest_first=oldest)
+        due = [case for case in AWKWARD if case.startswith(search)]
+        assert [run.case_id for run in found] == due[:: 1 if oldest else -1][:limit]
+    later = list_runs(court.database, search="run_", after=ids[2], limit=9)
+    assert ([run.id for run in later], problems(court)) == (ids[1::-1], [])
+
+
+def test_several_statuses_are_listed_as_one_in_order_and_in_pages(court):
+    ids = [file_run(court, status=it) for it in ("paused", "running", "decided", "referred") * 3]
+    due = [it for n, it in enumerate(ids) if n % 4 != 2]
+    find = partial(list_runs, court.database, statuses=["running", "referred", "paused", "paused"])
+    assert [it.id for it in find()] == due[::-1]
+    assert [it.id for it in find(limit=4, after=due[1], oldest_first=True)] == due[2:6]
+
+
+def test_numbers_beyond_32_bits_are_kept_or_match_nothing(court):
+    run_id = file_run(court, at=2**45)
+    assert find_run(court.database, run_id).opened_ms == 2**45
+    assert runs.StoredJournal(court.database, run_id).lines_from(10**30) == []
+
+
+def test_writers_of_one_run_take_turns_and_lose_nothing(court):
+    run = find_run(court.database, hear(court, hold=True).journal.run_id)
+
+    def speak(number):
+        sitting = Sitting.load(TOY, runs.StoredJournal(court.database, run.id), court.world)
+        sitting.submit(HumanIntervention(f"P{number}", "objection", "No."))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(speak, range(16)))
+    assert (find_run(court.database, run.id).length, problems(court)) == (run.length + 16, [])
+
+
+def test_of_appeals_at_once_one_is_stored(court):
+    run_id = file_run(court)
+
+    def appeal(_):
+        try:
+            return file_run(court, parent=run_id, procedure="decide")
+        except Conflict:
+            return None
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(map(bool, pool.map(appeal, range(8)))) == 1
+    assert problems(court) == []
+
+
+def test_a_case_is_heard_referred_and_signed_once(court):
+    assert verify(court, decide(court, loan(WRONG_DRAFT), honest).run).ok
+    run_id = decide(court, loan(id="B", credit_score=None)).run
+    assert [run.id for run in people.docket(court)] == [run_id]
+
+    def sign(name):
+        try:
+            return people.sign(court, run_id, actor=name, role="r", outcome="deny", reason="No.")
+        except InputError:
+            return None
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sum(map(bool, pool.map(sign, "ABCDEF"))) == 1
+    assert (people.docket(court), verify(court, run_id).ok, problems(court)) == ([], True, [])
+
+
+def test_racing_reviews_leave_one_vote_for_each_lens(court):
+    lab = Lab(court)
+    id = lab.open()
+    entries = [(lab.guest(id, f"reviewer {n}"), review(lens=LENSES[n % 3])) for n in range(9)]
+    results = race(court, [lambda c, e=e: papers.submit_review(c, e[0], id, e[1]) for e in entries])
+    assert results.count("not_independent") == 6
+    assert papers.ask_verdict(court, OWNER, id).status == "accepted"
+    assert [it.id for it in papers.list_papers(court, OWNER)] == [id]
+    assert (lab.verifies(id), problems(court)) == (True, [])

@@ -1,0 +1,108 @@
+"""Queueing hearings, and real worker processes to hear them."""
+
+import asyncio
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support.hearings import WRONG_DRAFT, loan
+from tribunal.actions.bench import Bench, open_bench
+from tribunal.actions.export import export_ledger
+from tribunal.actions.filing import file_case
+from tribunal.actions.hearings import Terms, open_hearing
+from tribunal.actions.log import audit_store, checkpoint
+from tribunal.actions.queued import Limits, queue_on_save
+from tribunal.actions.verify import verify_bytes
+from tribunal.panel.choice import PanelChoice
+from tribunal.store.errands import count_errands
+from tribunal.store.runs import list_runs
+from tribunal.store.statuses import UNFINISHED
+
+
+def bench_at(court, server):
+    """Return a bench whose seats are a model server's, good for filing cases."""
+
+    async def seat():
+        async with open_bench(court, PanelChoice("local", base_url=server.url, model="m")) as bench:
+            return bench
+
+    return asyncio.run(seat())
+
+
+def queue_case(court, case_id, bench=None, case=None):
+    """Open a hearing for a worker, by the rules panel unless given a bench. Return its id."""
+    matter = file_case(court, case or loan(WRONG_DRAFT, id=case_id))
+    sitting, journal = open_hearing(court, bench or Bench(), matter, Terms())
+    queue_on_save(journal, "hearing", Limits())
+    sitting.save()
+    return journal.run_id
+
+
+def until(condition, seconds=180, every=0.05):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the wait ran out"
+        time.sleep(every)
+    return result
+
+
+def drained(court):
+    return count_errands(court.database) == 0
+
+
+def faults(court, case_ids):
+    """Say how the store falls short of one finished, verified and logged run for each case."""
+    runs = list_runs(court.database)
+    found = [f"{run.id} is {run.status}" for run in runs if run.status in UNFINISHED]
+    if sorted(run.case_id for run in runs) != sorted(case_ids):
+        found.append(f"{len(runs)} runs are not one for each of {len(case_ids)} cases")
+    for run in runs:
+        if not verify_bytes(export_ledger(court, run.id), run.head).ok:
+            found.append(f"{run.id} does not verify")
+    checkpoint(court)
+    audit = audit_store(court)
+    return found + [it.detail for finding in audit.findings for it in finding.problems]
+
+
+class Workers:
+    """Starts `tribunal worker` processes, and ends those that are left."""
+
+    def __init__(self, folder):
+        self._folder, self._logs = Path(folder), {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for worker in self._logs:
+            worker.kill()
+            worker.wait()
+
+    def start(self, *options, count=1, wait=True):
+        """Start workers. Unless told not to, wait until they are taking errands."""
+        command = [sys.executable, "-m", "tribunal", "worker", *map(str, options)]
+        started = []
+        for _ in range(count):
+            path = self._folder / f"worker-{len(self._logs)}.log"
+            with path.open("wb") as log:
+                started.append(subprocess.Popen(command, stderr=log))
+            self._logs[started[-1]] = path
+        for worker in started if wait else ():
+            until(lambda worker=worker: self.said(worker) or worker.poll() is not None)
+            assert worker.poll() is None, self.said(worker)
+        return started
+
+    def stop(self, worker, how=signal.SIGTERM):
+        worker.send_signal(how)
+        return worker.wait(180)
+
+    def said(self, worker):
+        return self._logs[worker].read_text()
+
+    def ended(self, worker):
+        """Return the log's line on each errand that has ended."""
+        lines = map(json.loads, self.said(worker).split("\n")[:-1])
+        return [line for line in lines if "result" in line]

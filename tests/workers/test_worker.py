@@ -1,0 +1,156 @@
+import asyncio
+import json
+import signal
+import socket
+import threading
+import time
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from benchmarks import chaos
+from tests.support.hearings import events_of, loan
+from tests.support.postgres import PASSWORD
+from tests.support.workers import bench_at, drained, faults, queue_case, until
+from tests.trust.records import sql
+from tribunal.actions import control
+from tribunal.hearing.events import HumanIntervention
+from tribunal.store.errands import Errand, count_errands, post_errand, queue_of
+from tribunal.store.runs import find_run
+from tribunal.worker import shift, work
+
+SEATS = 6
+
+
+def asked(seats, count):
+    until(lambda: len(seats.requests) >= count)
+
+
+def test_a_dead_workers_run_is_finished_by_another(backend, court, workers, seats):
+    run_id = queue_case(court, "A", bench_at(court, seats))
+    (first,) = workers.start("--lease", 2)
+    asked(seats, SEATS)
+    workers.stop(first, signal.SIGKILL)
+    seats.open.set()
+    (second,) = workers.start("--lease", 2)
+    until(lambda: drained(court))
+    assert len(events_of(court, run_id, "run_resumed")) == 1
+    assert [(it["result"], it["attempt"]) for it in workers.ended(second)] == [("done", 2)]
+    assert faults(court, ["A"]) == []
+
+
+def test_a_worker_that_was_only_frozen_cannot_fork_the_ledger(postgres, court, workers, seats):
+    run_id = queue_case(court, "A", bench_at(court, seats))
+    (frozen,) = workers.start("--lease", 2)
+    asked(seats, SEATS)
+    frozen.send_signal(signal.SIGSTOP)
+    workers.start("--lease", 2)
+    asked(seats, 2 * SEATS)
+    seats.open.set()  # The first worker's answers now wait for it, beside the second's.
+    frozen.send_signal(signal.SIGCONT)
+    until(lambda: drained(court) and workers.ended(frozen))
+    calls = events_of(court, run_id, "provider_call")
+    assert len(calls) <= len(seats.requests) - SEATS
+    assert (faults(court, ["A"]), frozen.poll()) == ([], None)
+
+
+@pytest.mark.parametrize(("store", "how"), [("sqlite", "SIGINT"), ("postgres", "SIGTERM")])
+def test_a_stopped_worker_pauses_its_runs_and_hands_them_on(request, store, how, workers, seats):
+    request.getfixturevalue(store)
+    court = request.getfixturevalue("court")
+    run_id = queue_case(court, "A", bench_at(court, seats))
+    (first,) = workers.start("--lease", 3600)
+    asked(seats, SEATS)
+    assert workers.stop(first, signal.Signals[how]) == 0
+    assert events_of(court, run_id)[-1]["payload"]["cause"] == "interrupted"
+    seats.open.set()
+    workers.start("--lease", 3600)
+    until(lambda: drained(court))
+    assert faults(court, ["A"]) == []
+
+
+def test_a_word_and_a_cancellation_reach_a_run_in_another_process(postgres, court, workers, seats):
+    bench = bench_at(court, seats)
+    heard, cancelled = queue_case(court, "A", bench), queue_case(court, "B", bench)
+    workers.start()
+    asked(seats, 2 * SEATS)
+    assert control.intervene(court, heard, HumanIntervention("Ada", "objection", "ZQX is wrong."))
+    control.cancel(court, cancelled, "Ada", "Withdrawn.")
+    until(lambda: count_errands(court.database) == 1)  # With its calls still unanswered.
+    seats.open.set()
+    until(lambda: drained(court))
+    assert any("ZQX is wrong." in request.user for request in seats.requests)
+    assert (find_run(court.database, cancelled).status, faults(court, "AB")) == ("cancelled", [])
+
+
+def test_two_workers_keep_to_one_limit_which_a_dead_one_does_not_hold(
+    backend, court, workers, seats
+):
+    Path("tribunal.toml").write_text("[providers.local]\nmax_concurrent = 3\n")
+    bench = bench_at(court, seats)
+    queue_case(court, "A", bench), queue_case(court, "B", bench)
+    options = "--concurrency", 1, "--lease", 5
+    (first,) = workers.start(*options)
+    asked(seats, 3)
+    workers.start(*options)
+    until(lambda: sql(court, "SELECT count(*) FROM provider_places WHERE wanted = 6") == [(2,)])
+    assert len(seats.requests) == 3
+    workers.stop(first, signal.SIGKILL)
+    asked(seats, 6)
+    seats.open.set()
+    until(lambda: drained(court))
+    assert (seats.most_at_once, faults(court, "AB")) == (3, [])
+
+
+def test_logs_are_json_without_the_case_and_metrics_are_served(postgres, court, workers, tribunal):
+    draft = {"outcome": "deny", "text": "ZQX draft"}
+    run_id = queue_case(court, "", case=loan(draft, id="ZQX-id"))
+    broken = queue_case(court, "ZQX-broken")
+    sql(court, 'UPDATE runs SET panel = \'{"ZQX": "ZQX\' WHERE id = ?', broken)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "--metrics-port" in tribunal("worker", "--metrics-port", port, code=2).stderr
+    (worker,) = workers.start("--metrics-port", port)
+    until(lambda: len(workers.ended(worker)) >= 3)
+    with urlopen(f"http://127.0.0.1:{port}/metrics") as response:
+        metrics = response.read().decode()
+    assert 'tribunal_errands_total{kind="hearing",result="done"} 1.0' in metrics
+    assert "tribunal_queue_depth 1.0" in metrics
+    done, failed, again, *_ = workers.ended(worker)
+    assert (done["subject"], done["result"]) == (run_id, "done")
+    assert (failed["subject"], failed["level"], again["attempt"]) == (broken, "error", 2)
+    assert failed["exception"] == "ValidationError"
+    assert any("queued.py" in place for place in failed["trace"])
+    assert workers.stop(worker) == 0
+    assert json.loads(workers.said(worker).splitlines()[-1])["message"] == "the worker has stopped"
+    assert "ZQX" in PASSWORD
+    assert "ZQX" not in workers.said(worker) + metrics
+
+
+def test_work_that_blocks_the_loop_does_not_lose_the_errand(backend, court, monkeypatch):
+    with court.database.writing() as connection:
+        post_errand(connection, Errand("hearing", "a"))
+        kind = queue_of(connection)
+    rival, taken, stop = kind(court.database, 3), [], asyncio.Event()
+
+    async def block(*_):
+        deadline = time.monotonic() + 5
+        while time.monotonic() < deadline:
+            rival.beat()
+            taken.extend(rival.take(1))
+            time.sleep(0.2)
+        stop.set()
+
+    monkeypatch.setattr(shift, "carry_out", block)
+    asyncio.run(work(court, stop, lease_seconds=3))
+    assert (taken, drained(court)) == ([], True)
+    assert "heart" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_killed_workers_and_a_restarted_database_lose_and_repeat_nothing(
+    postgres, cluster, court, workers
+):
+    outcome = chaos.ordeal(court, cluster, workers, cases=40, at_once=2, lease=2)
+    assert outcome.faults == []
+    assert (outcome.kills >= 2, outcome.restarts) == (True, 1)
