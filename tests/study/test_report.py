@@ -110,6 +110,11 @@ def test_a_hypothesis_chosen_after_the_data_is_never_supported(read):
     assert "after data had been collected. Reason: It looked better. Changed: primary." in text
 
 
+def test_a_caution_stands_beside_the_verdict(read):
+    text = read(study(cautions=["Half were referred."]))
+    assert text.index("Half were referred.") < text.index("Differences between arms")
+
+
 def test_exploring_is_corrected_and_costs_the_primary_nothing(read):
     text = read(study(1.1, registered=()))
     assert "primary: higher, p = 0.0386" in text

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from tribunal.errors import InputError
 from tribunal.study.stats import (
@@ -43,6 +44,16 @@ def test_students_sleep_data():
     assert it.by_task.finding == "higher"
     assert (it.nonzero_pairs, it.wilcoxon_statistic, it.wilcoxon_p) == (9, 0, 2 / 2**9)
     assert it.mcnemar is None
+
+
+@pytest.mark.parametrize(
+    "differences",
+    [[1, 1, -1, 2, 3], [1, -1, 2, -2, 3, -3], [-1, -1, -2, -2, -2, 1, -4, -5], range(1, 14)],
+)
+def test_a_small_wilcoxon_test_is_scipys(differences):
+    tied = contrast(differences, [0] * len(differences))
+    theirs = stats.wilcoxon([it for it in differences if it])
+    assert (tied.wilcoxon_statistic, tied.wilcoxon_p) == pytest.approx(tuple(theirs))
 
 
 def test_the_sd_is_of_the_seeds_means():

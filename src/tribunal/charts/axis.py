@@ -22,6 +22,11 @@ class Axis:
         return [(self.at(tick), fmt(tick)) for tick in self.ticks]
 
 
+def from_zero(values: Iterable[float | None]) -> Axis:
+    """Return an axis that includes zero, so that a small gap looks small."""
+    return axis([0, *([value for value in values if known(value) and value] or [1])])
+
+
 def axis(values: Iterable[float | None]) -> Axis:
     """Return the finest round axis that covers every known value."""
     present = [min(max(value, -1e300), 1e300) for value in values if known(value)] or [0]

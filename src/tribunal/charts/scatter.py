@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from tribunal.charts.axis import axis
+from tribunal.charts.axis import from_zero
 from tribunal.charts.markup import Tone, render
 from tribunal.charts.numbers import Format, known, number, worded
 
@@ -54,9 +54,9 @@ def scatter(
     y_fmt: Format = number,
     caption: str = "",
 ) -> Markup:
-    """Draw numbered points above a key. The horizontal axis includes zero."""
-    across = axis([0, *(point.x for point in points)])
-    up = axis(end for point in points for end in (point.y, point.low, point.high))
+    """Draw numbered points above a key. Both axes include zero."""
+    across = from_zero(point.x for point in points)
+    up = from_zero(end for point in points for end in (point.y, point.low, point.high))
     marks: list[_Mark] = []
     key = []
     for place, point in enumerate(points, 1):

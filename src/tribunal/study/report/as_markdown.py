@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tribunal.charts import Interval, Point, number, signed
-from tribunal.charts.axis import Axis, axis
+from tribunal.charts.axis import Axis, axis, from_zero
 from tribunal.charts.text import markdown_text
 from tribunal.study.report.blocks import (
     Block,
@@ -69,7 +69,7 @@ def _forest(estimates: Sequence[Interval]) -> str:
 
 
 def _scatter(points: Sequence[Point], x_label: str, y_label: str) -> str:
-    costs, scores = axis([0, *(it.x for it in points)]), axis(it.y for it in points)
+    costs, scores = from_zero(it.x for it in points), from_zero(it.y for it in points)
     rows = [
         [
             *_cells(it.label, number(it.x)),

@@ -89,7 +89,7 @@ class Study(Struct, frozen=True, kw_only=True):
     title: str
     analysis: Analysis
     hypothesis: Hypothesis | None = None
-    #: Without one, nothing counts as registered, whatever the other fields say.
+    #: Without one, the report calls nothing registered, whatever the other fields say.
     registration: Registration | None = None
     #: The other contrasts that were registered before any data, as `contrast_key` names them.
     registered: Collection[str] = ()

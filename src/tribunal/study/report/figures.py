@@ -123,13 +123,19 @@ def further(study: Study) -> Iterator[Block]:
         numeric = [
             at
             for at in range(1, len(table.headings))
-            if any(isinstance(cell, int | float) for row in table.rows for cell in row[at : at + 1])
+            if all(_is_figure(cell) for row in table.rows for cell in row[at : at + 1])
         ]
         rows = [
             [arm_label(study, cell) if isinstance(cell, str) else number(cell) for cell in row]
             for row in table.rows
         ]
-        yield Grid(table.title, table.headings, rows, numeric)
+        headings = [arm_label(study, heading) for heading in table.headings]
+        yield Grid(table.title, headings, rows, numeric)
+
+
+def _is_figure(cell: str | float | None) -> bool:
+    """A number, a gap, or a few words that begin with one, such as "3 of 40"."""
+    return not isinstance(cell, str) or (len(cell) < 25 and not cell[:1].isalpha())
 
 
 def _correlations(study: Study) -> Iterator[Table]:

@@ -27,7 +27,7 @@ _MOST_LISTED = 8
 
 
 def verdict(study: Study) -> Verdict | None:
-    """Judge the hypothesis, if there is one."""
+    """Judge the hypothesis, if there is one, taking its word on whether it was registered."""
     if study.hypothesis is None:
         return None
     contrast = study.analysis.contrasts.get(study.hypothesis.key)
@@ -38,13 +38,15 @@ def verdict(study: Study) -> Verdict | None:
         return "not supported"
     if study.hypothesis.direction not in (finding, "different"):
         return "contradicted"
-    return "supported" if _confirms(study, study.hypothesis) else "exploratory"
+    return "supported" if study.hypothesis.registered else "exploratory"
 
 
 def headline(study: Study) -> str:
     """Return the result in one line, with whatever limits it."""
     if not (study.hypothesis and (judged := verdict(study))):
         return "Exploratory: no hypothesis was registered"
+    if judged == "supported" and study.registration is None:
+        judged = "exploratory"
     limits = "Unfinished. " * bool(_not_run(study))
     limits += "Exploratory. " * (not _confirms(study, study.hypothesis))
     seats = f" (with {kinds} seats)" if (kinds := coded_kinds(study)) else ""
@@ -65,7 +67,7 @@ def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
     paragraphs += [*study.cautions, " ".join(_gaps(study, contrast))]
     if not _confirms(study, hypothesis):
         paragraphs.append(_UNCONFIRMED)
-    sound = verdict(study) == "supported" and not _not_run(study) and not caveat(study)
+    sound = headline(study) == _HEADLINES["supported"]
     yield Callout(headline(study), list(filter(None, paragraphs)), "good" if sound else "accent")
 
 

@@ -10,6 +10,7 @@ from tribunal.study.stats.samples import Floats, complete, floats, present, sett
 
 FEWEST_NONZERO = 5
 
+_LARGEST_ENUMERATED = 13
 _LARGEST_EXACT = 200
 
 
@@ -19,8 +20,20 @@ def wilcoxon(differences: Floats) -> tuple[float, float] | tuple[None, None]:
     nonzero = differences[differences != 0]
     if len(nonzero) < FEWEST_NONZERO:
         return None, None
+    if len(nonzero) <= _LARGEST_ENUMERATED:
+        return _over_every_sign(nonzero)
     result = stats.wilcoxon(nonzero)
     return float(result.statistic), float(result.pvalue)
+
+
+def _over_every_sign(differences: Floats) -> tuple[float, float]:
+    """SciPy's own answer for a small sample, which takes it a second when ranks are tied."""
+    ranks = stats.rankdata(np.abs(differences))
+    statistic = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    sums = np.zeros(1)
+    for rank in ranks:
+        sums = np.concatenate([sums, sums + rank])
+    return float(statistic), float(min(2 * np.mean(sums <= statistic), 1))
 
 
 def mcnemar(differences: Floats) -> McNemar:
