@@ -1,0 +1,44 @@
+// The page of a stored run.
+import { redraw } from "../dom.js";
+import { Feed } from "./feed.js";
+import { Player } from "./player.js";
+import { offerRecord } from "./record.js";
+import { showPresent, takePart } from "./voice.js";
+
+const root = document.getElementById("theatre");
+const { run, play } = root.dataset;
+const player = new Player(root);
+const feed = new Feed(run, take, showTrouble);
+let started = false;
+
+async function take(stretch) {
+  player.add(stretch.frames, stretch.open);
+  if (stretch.more) return;
+  if (!started) player.start(playsFromTheTop());
+  started = true;
+  if (!root.classList.contains("open")) return;
+  showPresent(stretch);
+  if (stretch.open) return;
+  root.classList.toggle("unseen", document.getElementById("skip").ariaDisabled !== "true");
+  await redraw("standing", "record");
+  root.classList.remove("open");
+  offerRecord(run);
+}
+
+/** A hearing that was just filed plays through, but not again on the way back to it. */
+function playsFromTheTop() {
+  if (play !== "once") return play !== "0";
+  const seen = sessionStorage.getItem("played") === run;
+  sessionStorage.setItem("played", run);
+  return !seen;
+}
+
+function showTrouble(text) {
+  const label = document.getElementById("trouble");
+  if (label.textContent !== text) label.textContent = text;
+  if (text && !started) root.classList.remove("unseen");
+}
+
+if (root.classList.contains("open")) takePart(root, run, () => feed.nudge());
+else offerRecord(run);
+feed.follow();

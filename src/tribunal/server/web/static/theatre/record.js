@@ -1,0 +1,51 @@
+// Taking an ended hearing's record away: downloads, and a link for an auditor.
+import { attempt, onSubmit, post, send } from "../api.js";
+import { announce, element } from "../dom.js";
+
+export function offerRecord(run) {
+  const downloads = document.getElementById("downloads");
+  for (const link of downloads.querySelectorAll("[data-download]")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      attempt(downloads, () => download(link.href).catch(askForBlanks));
+    });
+  }
+  const blanks = document.getElementById("blanks");
+  onSubmit(blanks, async (given) => {
+    const fields = Object.entries(given).map(([name, value]) => [`fields[${name}]`, value]);
+    const query = new URLSearchParams([["format", "notice"], ...fields]);
+    await download(`/api/runs/${run}/export?${query}`).catch(askForBlanks);
+  });
+  const form = document.getElementById("auditor-link");
+  if (!form) return;
+  onSubmit(form, async ({ name, hours }) => {
+    const { path } = await post(`/api/runs/${run}/link`, { name, hours: Number(hours) });
+    document.getElementById("issued").hidden = false;
+    document.getElementById("issued-link").value = new URL(path, location.href);
+    announce("The link has been issued. It follows this button.");
+  });
+}
+
+/** It is fetched first, so that a refusal is shown here and does not replace the page. */
+async function download(address) {
+  const response = await send("GET", address);
+  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
+  const href = URL.createObjectURL(new Blob([await response.blob()]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A notice that lacks something is refused with a line for each blank: `  name: label`. */
+function askForBlanks(refusal) {
+  const lacking = [...refusal.message.matchAll(/^ {2}(\w+): (.+)$/gm)];
+  if (!lacking.length) throw refusal;
+  const form = document.getElementById("blanks");
+  for (const [, name, label] of lacking) {
+    const id = `blank-${name}`;
+    if (document.getElementById(id)) continue;
+    const parts = [element("label", { for: id }, label), element("input", { id, name, required: true })];
+    form.querySelector(".grid").append(element("div", { class: "field" }, ...parts));
+  }
+  form.hidden = false;
+  document.getElementById(`blank-${lacking[0][1]}`).focus();
+}

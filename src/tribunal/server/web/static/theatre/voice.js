@@ -1,0 +1,62 @@
+// Taking part in an open hearing: speaking, withdrawing, continuing and cancelling.
+import { attempt, onSubmit, post, Refusal } from "../api.js";
+import { announce } from "../dom.js";
+import { offerDictation } from "./dictation.js";
+import { morph, parsed, remove } from "./morph.js";
+
+const byId = (id) => document.getElementById(id);
+
+/** `changed()` is called once something has been done. */
+export function takePart(root, run, changed) {
+  const act = async (path, body) => {
+    await post(`/api/runs/${run}/${path}`, body);
+    changed();
+  };
+  if (byId("speak")) offerSpeech(byId("speak"), act);
+  if (byId("cancel")) onSubmit(byId("cancel"), ({ reason }) => act("cancel", { reason }));
+  root.addEventListener("click", ({ target }) => {
+    const button = target.closest("#resume, [data-withdraw]");
+    if (!button) return;
+    const { withdraw } = button.dataset;
+    const path = withdraw ? `interventions/${withdraw}/cancel` : "resume";
+    attempt(byId("conduct"), () => act(path), button);
+  });
+}
+
+function offerSpeech(form, act) {
+  const box = form.elements.text;
+  const tell = (text) => (byId("spoken").textContent = text);
+  const dictation = offerDictation(byId("dictate"), byId("dictation-hint"), box, tell);
+  onSubmit(form, async ({ kind, text = "", targetKey }) => {
+    tell("");
+    if (kind === "veto" && !targetKey) {
+      throw new Refusal("Choose an outcome or a candidate.", { field: byId("targets") });
+    }
+    const channel = dictation.used ? "voice" : "typed";
+    await act("intervene", { kind, text, channel, targetKey: kind === "veto" ? targetKey : null });
+    if (box.value === text) box.value = "";
+    dictation.reset();
+    tell("It is on the record.");
+  });
+}
+
+/** Bring the controls up to date. What someone has chosen or typed is never taken away. */
+export function showPresent({ present, open }) {
+  const voice = byId("voice");
+  if (!voice) return;
+  morph(byId("pause"), parsed(present.pause));
+  const targets = byId("targets");
+  if (targets) {
+    const [fresh, chosen] = [parsed(present.targets), targets.selectedOptions[0]];
+    if (!fresh.namedItem(chosen.id)) fresh.append(chosen.cloneNode(true));
+    morph(targets, fresh);
+    targets.value = chosen.value;
+  }
+  if (open) return;
+  const typed = [...voice.querySelectorAll("textarea")].some((box) => box.value.trim());
+  if (!typed) return remove(voice);
+  const late = "The hearing has ended. What you put on the record now is kept, and changes nothing.";
+  byId("spoken").textContent = late;
+  if (byId("cancelling")) remove(byId("cancelling"));
+  announce(late);
+}

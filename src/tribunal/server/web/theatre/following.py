@@ -1,0 +1,93 @@
+"""The frames of a stored hearing, a few at a time, for a page that is following it."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tribunal.actions.catalog.records import Record
+from tribunal.errors import InputError
+from tribunal.server.web.theatre.ours import OurDirector
+from tribunal.server.web.theatre.parts import draw_part
+from tribunal.server.web.theatre.reel import Frame, Reel
+from tribunal.server.web.visits import Visit
+
+BUDGET = 500_000
+"""About how many characters one answer may hold."""
+MAX_KEPT, KEPT_SECONDS = 256, 300
+
+
+class Stretch(Struct):
+    frames: list[Frame]
+    next: int
+    """Ask for this as `start` next time."""
+    more: bool
+    open: bool
+    present: dict[str, str]
+    """Parts for those who would act, which are never wound back."""
+
+
+def speaker_of(visit: Visit) -> str | None:
+    return visit.caller.name if visit.may("withdraw_intervention") else None
+
+
+def lines_of(record: Record) -> list[bytes]:
+    return [bytes(event) for event in record.events]
+
+
+def present_of(reel: Reel) -> dict[str, str]:
+    director, stage = reel.director, reel.stage
+    if not isinstance(director, OurDirector):
+        return {}
+    outcomes = [it.id for it in director.pack.outcomes if it.effect != "referral"]
+    standing = () if "verdict" in stage.round.phases else stage.round.cards
+    return {
+        "targets": draw_part(("targets", outcomes, standing)),
+        "pause": draw_part(("pause", director.paused)),
+    }
+
+
+class Followers:
+    """Keeps each page's reel where it stopped, so that an update reads only the new events.
+
+    A reel is taken out while it is in use, and without one the answer is the same, only slower.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, int, str | None], tuple[Reel, float]] = {}
+
+    async def stretch(self, visit: Visit, run_id: str, start: str) -> Stretch:
+        record: Record = await visit.perform("get_run", runId=run_id, start=start)
+        run, speaker = record.run, speaker_of(visit)
+        first = run.events - len(record.events)
+        if str(first) != start:
+            raise InputError(f"start: give a whole number from 0 to {run.events}.")
+        reel, _ = self._kept.pop((run.run_id, first, speaker), (None, 0))
+        if reel is None and first:
+            record = await visit.perform("get_run", runId=run.run_id)
+        reel, stretch = await visit.site.in_thread(_play, reel, lines_of(record), first, speaker)
+        if stretch.open:
+            self._keep((run.run_id, reel.next, speaker), reel)
+        return stretch
+
+    def _keep(self, key: tuple[str, int, str | None], reel: Reel) -> None:
+        now = time.monotonic()
+        self._kept[key] = reel, now + KEPT_SECONDS
+        for old, (_, until) in list(self._kept.items()):
+            if until > now and len(self._kept) <= MAX_KEPT:
+                break
+            del self._kept[old]
+
+
+def _play(
+    reel: Reel | None, lines: Sequence[bytes], first: int, speaker: str | None
+) -> tuple[Reel, Stretch]:
+    """With a reel, `lines` are the events from `first` on. With none, they are all of them."""
+    if reel is None:
+        reel = Reel(lines[0] if lines else b"", speaker)
+        reel.wind(lines[:first])
+        lines = lines[first:]
+    frames = reel.play(lines, BUDGET)
+    more = reel.next < first + len(lines)
+    present = {id: str(part) for id, part in present_of(reel).items()}
+    return reel, Stretch(frames, reel.next, more, reel.stage.ending is None, present)
