@@ -17,6 +17,7 @@ from tribunal.ledger.canonical import digest, encode_any
 from tribunal.ledger.seal import Opening
 from tribunal.study.cases.fault import Fault, words
 from tribunal.study.cases.model import FORMAT, CaseSet, LockedCase
+from tribunal.study.protocol import prose
 
 SHIPPED = Path(__file__).with_name("sets")
 MAX_CASES = 2000
@@ -77,12 +78,12 @@ def _read(path: Path, home: Path | None) -> CaseSet:
             name=f"{set_id}/{name}",
             case=case,
             expect=example.expect,
-            because=fields["because"].text() if "because" in fields else "",
+            because=prose(fields["because"]) if "because" in fields else "",
             needs_reading=example.needs_reading,
             role="trap" if fault else "clean" if name in twins.values() else "plain",
             twin=twin and f"{set_id}/{twin}",
             fault=fault,
-            trap=example.trap,
+            trap=prose(fields["trap"]) if "trap" in fields else "",
         )
     return CaseSet(set_id, top["version"].text(), pack, tuple(cases.values()), path)
 

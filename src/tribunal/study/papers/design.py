@@ -101,6 +101,11 @@ class PaperStudy(Design):
 
         return sections(self._pile(results, folder), self._recipes)
 
+    def cautions(self, results: Sequence[Result], arms: Sequence[str]) -> Sequence[str]:
+        from tribunal.study.papers.sections import cautions
+
+        return list(cautions(self._pile(results, Folder(self.protocol.path)), self._recipes, arms))
+
     def judges(self, results: Sequence[Result], folder: Folder) -> "Sequence[Sitter]":
         from tribunal.study.report import Sitter
 
@@ -114,8 +119,6 @@ class PaperStudy(Design):
         ]
         if self._judges.models:
             notes.append("A model's scores are model-labelled opinions, not measures of truth.")
-        if self._same_family:
-            notes.append("The protocol allows judges of the same family as a writer or reviewer.")
         return notes
 
     def _pile(self, results: Sequence[Result], folder: Folder) -> Pile:

@@ -1,6 +1,5 @@
 """The judges of a paper study: who may sit, having models judge, and what they said."""
 
-import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, starmap
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from tribunal.study.papers.family import kin
 from tribunal.study.papers.grading import GRADING, JUDGE, KIND, LEAST, MOST, NAMES, Exhibit, Started
 from tribunal.study.papers.ledgers import finished_run
 from tribunal.study.results import Outcome
+from tribunal.study.runner import together
 from tribunal.study.sheets import Rating, Scale
 from tribunal.study.site import Site, Unfinished, outcome_of
 
@@ -78,7 +78,7 @@ def read_judges(node: Node, seated: Sequence[str], allow_kin: bool) -> Judges:
     others = [it for it in node.items() if it.text().lower() != PEOPLE]
     models = read_models(Node(others, node.place)).turns if others else ()
     if not node.items() or len(set(models)) < len(models):
-        raise node.error(f"name each judge once: PROVIDER/MODEL, or `{PEOPLE}`.")
+        raise node.error(f"under `judges`, name each judge once: PROVIDER/MODEL, or `{PEOPLE}`.")
     if (related := kin(models, seated)) and not allow_kin:
         raise node.error(
             "the judge {} is of the same family as {}, which writes or reviews, and models favour "
@@ -110,13 +110,7 @@ async def have_judged(
             except Unfinished as why:
                 stopped[showing.judge] = why
 
-    workers = [asyncio.create_task(work()) for _ in range(asked.at_once)]
-    try:
-        await asyncio.gather(*workers)
-    finally:
-        for worker in workers:
-            worker.cancel()
-        await asyncio.gather(*workers, return_exceptions=True)
+    await together(work, asked.at_once)
     made = list(judgements(judges, exhibits, site.folder))
     repeats = sum(it.rating.repeat for it in made)
     failed = sum(not it.rating.scores for it in made)

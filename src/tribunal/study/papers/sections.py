@@ -1,7 +1,7 @@
 """What a paper study's report says beyond the comparison of arms."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
@@ -23,7 +23,6 @@ Row = list[str | float | None]
 def sections(pile: Pile, recipes: Mapping[str, Recipe]) -> list[Table]:
     ratings = [*(it.rating for it in pile.judgements), *pile.by_people]
     tables = [
-        _kin(pile, recipes),
         _blinding(pile),
         _judging(pile),
         *prediction(pile, recipes),
@@ -35,19 +34,18 @@ def sections(pile: Pile, recipes: Mapping[str, Recipe]) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def _kin(pile: Pile, recipes: Mapping[str, Recipe]) -> Table:
+def cautions(pile: Pile, recipes: Mapping[str, Recipe], arms: Sequence[str]) -> Iterator[str]:
     """The names under which models answered count too, since a protocol may hold aliases."""
     seated = [model for it in recipes.values() for model in it.seats.values()]
     seated += [model for it in pile.results for model in it.sat]
-    judges = dict.fromkeys(
-        [*pile.judges.models, *(model for it in pile.judgements for model in it.outcome.sat)]
-    )
-    return Table(
-        "Judges that are not of another family",
-        ["Judge", "Of one family with this writer or reviewer"],
-        kin(judges, seated),
-        "Models tend to favour their own family's writing, so these scores are not independent.",
-    )
+    answered = (model for it in pile.judgements for model in it.outcome.sat)
+    for judge, other in dict(kin([*pile.judges.models, *answered], seated)).items():
+        yield f"The judge {judge} is of the same family as {other}, and may favour its work."
+    papers = [it for it in pile.results if it.arm in arms and it.key in pile.removed]
+    if unscored := sum(OVERALL not in pile.scores(it, pile.details[it.key].last) for it in papers):
+        yield f"Of these two arms' {len(papers):,} papers, the judges have not scored {unscored:,}."
+    if failed := sum(it.failure is not None for it in papers):
+        yield f"Trials that failed, and are judged on the last version they reached: {failed:,}."
 
 
 def _blinding(pile: Pile) -> Table:
