@@ -98,6 +98,22 @@ def test_rows_past_a_wrongly_declared_size_are_not_lost():
     assert [row.values["x"] for row in read()] == [1, 2]
 
 
+def test_inline_text_and_cells_with_no_address_or_out_of_order():
+    save(Loans=[["id", "x"], ["a", 1]])
+    rich = "<r><t>A&amp;</t></r> <r><t>B</t></r><rPh><t>sound</t></rPh>"
+    rows = f'<row><c t="inlineStr"><is>{rich}</is></c><c><v>7.5</v></c></row>'
+    rows += '<row r="9"><c r="B9"><v>2</v></c><c r="A9" t="str"><f>A1</f><v>z</v></c></row>'
+    edit(SHEET, '<row r="2".*</row>', rows)
+    assert [row.values for row in read()] == [{"id": "A&B", "x": 7.5}, {"id": "z", "x": 2}]
+
+
+def test_dates_count_from_the_workbooks_own_epoch():
+    book = save(Loans=[["id", "x"], ["a", date(2026, 3, 4)]])
+    book.epoch = datetime(1904, 1, 1)
+    book.save("t.xlsx")
+    assert read("date")[0].values["x"] == date(2026, 3, 4)
+
+
 def test_the_sheet_with_the_columns_is_found_and_two_need_a_choice():
     save(Notes=[["Read me"]], March=[["id", "x"], ["a", 1]])
     assert read()[0].values["id"] == "a"
@@ -114,6 +130,9 @@ def test_the_sheet_with_the_columns_is_found_and_two_need_a_choice():
     [
         (lambda: edit(SHEET, "<sheetData>", "<sheetData>" + " " * 12_000_000), "unpacks to 11 MB"),
         (lambda: edit(SHEET, "</sheetData>", "<row"), "damaged"),
+        (lambda: edit(SHEET, '<row r="2"', '<row r="1"'), "damaged"),
+        (lambda: edit(SHEET, '<c r="B2"', '<c r="A2"'), "damaged"),
+        (lambda: edit(SHEET, "<worksheet", "<!DOCTYPE worksheet><worksheet"), "damaged"),
         (lambda: Path("t.xlsx").write_bytes(Path("t.xlsx").read_bytes()[:900]), "damaged"),
     ],
 )

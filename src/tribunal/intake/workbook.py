@@ -6,18 +6,21 @@ import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from decimal import Decimal
-from functools import lru_cache
-from itertools import repeat
+from functools import lru_cache, partial
 from typing import Any, BinaryIO
 
 import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.styles.numbers import is_date_format, is_timedelta_format
+from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
 
 from tribunal.errors import InputError
 from tribunal.intake.grid import Cell, Grid, Number, Record, Unreadable
 from tribunal.intake.names import listed, name_key, shown, suggest
+from tribunal.intake.sheet import Stored, stored_rows
 from tribunal.intake.source import Source
 from tribunal.intake.text import MB
 
@@ -26,7 +29,6 @@ MAX_SHEET_BYTES = 1024 * MB
 MAX_OTHER_BYTES = 128 * MB  # Shared strings and styles, which are held in memory.
 MAX_COMPRESSION = 200
 
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ />]")
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 _FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*]|[_*].|(.)')
 _UNCALCULATED = Unreadable(
@@ -40,7 +42,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 def workbook_grids(source: Source, sheet: str | None) -> list[Grid]:
     """Return the sheet that is named, or else every visible one."""
     book = _Book(source)
-    states = {page.title: page.sheet_state for page in book.results.worksheets}
+    states = {page.title: page.sheet_state for page in book.parts.worksheets}
     if sheet is None:
         titles = [title for title, state in states.items() if state == "visible"]
     elif sheet in states:
@@ -61,10 +63,8 @@ class _Book:
         file = source.handle()
         with _damage(source.name):
             # With `placeholders`, the writer calculated nothing and saved a 0 for each result.
-            has_formulas, self.placeholders = _inspect(file, source.name)
-            # openpyxl shows a cell's result or its formula, so seeing both takes two readings.
-            self.results = _load(file, results=True)
-            self.formulas = _load(file, results=False) if has_formulas else None
+            self.placeholders = _inspect(file, source.name)
+            self.parts: Any = openpyxl.load_workbook(file, read_only=True, keep_links=False)
 
 
 @dataclass
@@ -77,30 +77,40 @@ class _Sheet:
         return f"{self.book.source.name}, sheet {shown(self.title)}, row {line}"
 
     def records(self) -> Generator[Record, None, None]:
-        book = self.book
-        with book.source.open(), _damage(book.source.name):  # Opened to see that it is unchanged.
-            results = book.results[self.title].iter_rows()
-            formulas = book.formulas[self.title].iter_rows() if book.formulas else repeat(())
-            for number, (row, written) in enumerate(zip(results, formulas, strict=False), 1):
+        book, page = self.book, self.book.parts[self.title]
+        read = lru_cache(maxsize=4096)(partial(self._cell, page))  # Most cells repeat others.
+        # The source is opened only to see that it is unchanged.
+        with book.source.open(), _damage(book.source.name), page._get_source() as xml:
+            for number, stored in stored_rows(xml):
                 if number > MAX_ROWS:
                     raise InputError(f"{self.place(number)}: a sheet has no such row. Use CSV.")
-                cells = [_cell(cell) for cell in row]
-                for index, cell in enumerate(written):
-                    if cell.data_type == "f" and self._uncalculated(row[index]):
-                        cells[index] = _UNCALCULATED
+                cells: list[Cell] = [""] * max(stored, default=0)
+                for column, cell in stored.items():
+                    cells[column - 1] = read(cell)
                 yield Record(number, cells)
 
-    def _uncalculated(self, result: Any) -> bool:
-        if result.value is None:
-            return bool(result.data_type != "str")  # Otherwise its result is the empty text.
-        return self.book.placeholders and result.value == 0
-
-
-def _load(file: BinaryIO, *, results: bool) -> Any:
-    book: Any = openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
-    for page in book.worksheets:
-        page.reset_dimensions()  # Some programs declare too few rows, which would lose the rest.
-    return book
+    def _cell(self, page: Any, cell: Stored) -> Cell:
+        kind, text = cell.kind, cell.text
+        if not text:  # A formula's result may also be the empty text.
+            return _UNCALCULATED if cell.formula and kind not in ("str", "inlineStr") else ""
+        if cell.formula and self.book.placeholders and kind in ("n", "b") and not float(text):
+            return _UNCALCULATED
+        if kind == "n":
+            number_format = ReadOnlyCell(
+                page, 1, 1, None, style_id=int(cell.style or 0)
+            ).number_format
+            return _numeric(text, number_format, self.book.parts.epoch)
+        if kind == "b":
+            return "TRUE" if int(text) else "FALSE"
+        if kind == "d":
+            return _moment(from_ISO8601(text))
+        if kind == "e" and text != "#N/A":
+            return _error(text)
+        if kind == "s" and not text.strip().isdigit():
+            raise ValueError("not the number of a shared string")
+        return unescape(page._shared_strings[int(text)] if kind == "s" else text).replace(
+            "\r\n", "\n"
+        )
 
 
 @contextmanager
@@ -115,8 +125,8 @@ def _damage(name: str) -> Iterator[None]:
         ) from error
 
 
-def _inspect(file: BinaryIO, name: str) -> tuple[bool, bool]:
-    """Check the sizes. Say whether there are formulas, and whether they were never calculated."""
+def _inspect(file: BinaryIO, name: str) -> bool:
+    """Check the sizes. Say whether the formulas were never calculated."""
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()
         sheets = [part for part in parts if "worksheets/" in part.filename]
@@ -131,7 +141,7 @@ def _inspect(file: BinaryIO, name: str) -> tuple[bool, bool]:
                 "workbook. Save the sheet as CSV."
             )
         books = [part for part in parts if part.filename.endswith("workbook.xml")]
-        return _holds(archive, sheets, _FORMULA), _holds(archive, books, _NEVER_CALCULATED)
+        return _holds(archive, books, _NEVER_CALCULATED)
 
 
 def _holds(archive: zipfile.ZipFile, parts: list[zipfile.ZipInfo], what: re.Pattern[bytes]) -> bool:
@@ -145,21 +155,22 @@ def _holds(archive: zipfile.ZipFile, parts: list[zipfile.ZipInfo], what: re.Patt
     return False
 
 
-def _cell(cell: Any) -> Cell:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        if cell.data_type == "e" and value != "#N/A":
-            return Unreadable(f"the cell shows the error {shown(value)}. Correct it.")
-        return unescape(value).replace("\r\n", "\n")
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, int | float):
-        return _number(value, cell.number_format)
-    if isinstance(value, date):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
+def _numeric(text: str, number_format: str, epoch: datetime) -> Cell:
+    value = float(text) if set(text) & set(".eE") else int(text)
+    if not is_date_format(number_format):
+        return _number(value, number_format)
+    try:
+        return _moment(from_excel(value, epoch, timedelta=is_timedelta_format(number_format)))
+    except (OverflowError, ValueError):
+        return _error("#VALUE!")
+
+
+def _moment(value: object) -> str:
+    return str(value).removesuffix(" 00:00:00")
+
+
+def _error(text: str) -> Unreadable:
+    return Unreadable(f"the cell shows the error {shown(text)}. Correct it.")
 
 
 def _number(value: float, number_format: str) -> Number:

@@ -147,7 +147,7 @@ class _Drawing:
             return Markup()
         return charts.intervals(
             f"Impact ratio by {grouping.fact}",
-            rows,
+            [Interval(best.value, 1, note="the highest rate", tone="muted"), *rows],
             reference=FOUR_FIFTHS,
             reference_label="four fifths",
             fmt="{:.2f}".format,
@@ -182,4 +182,4 @@ def _reading(group: Group) -> tuple[str, Tone]:
         return "below four fifths", "bad"
     if ratio.low < FOUR_FIFTHS:
         return "the interval includes four fifths", "note"
-    return ("above four fifths, and below 1" if ratio.high < 1 else "above four fifths"), "accent"
+    return "above four fifths", "accent"
