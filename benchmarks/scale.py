@@ -7,7 +7,6 @@ same journal and log with two small events each, since 100,000 real ones would f
 Every page asked for is full at both sizes, or empty at both.
 """
 
-import statistics
 import sys
 import time
 from functools import partial
@@ -120,11 +119,13 @@ def seconds(reading):
 def compare(backend, size):
     with installation(backend) as (small, _), installation(backend) as (large, _):
         few, many = readings(small, fill(small, SMALL)), readings(large, fill(large, size))
-        print(f"\n{backend}: median ms with {SMALL:,} runs and with {size:,}, and their ratio")
+        print(
+            f"\n{backend}: least ms of {REPEATS} turns with {SMALL:,} runs and with {size:,}, and their ratio"
+        )
         ratios = []
         for name in few:
             turns = [(seconds(few[name]), seconds(many[name])) for _ in range(REPEATS)]
-            before, after = map(statistics.median, zip(*turns, strict=True))
+            before, after = map(min, zip(*turns, strict=True))
             ratios.append(after / before)
             print(f"  {name:<28}{before * 1000:8.2f}{after * 1000:8.2f}{ratios[-1]:7.2f}")
         scrape = store_metrics(large).collect

@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from tests.support.workers import queue_case, until
+from tribunal.actions import batch_queued
 from tribunal.actions.queued import take_up
 from tribunal.actions.records import find_hearing, open_sitting
 from tribunal.store.errands import (
@@ -68,6 +69,15 @@ def test_errands_go_in_order_and_one_at_a_time_on_each_subject(court):
     assert (subjects(first), subjects(other.take(9))) == (["a", "b"], ["c"])
     one.finish(first)
     assert subjects(other.take(9)) == ["a"]
+
+
+def test_a_single_case_goes_ahead_of_a_batch(court):
+    with court.database.writing() as connection:
+        for row in "xyz":
+            post_errand(connection, Errand(batch_queued.KIND, row))
+    post(court, "a", "b")
+    queue = join(court)
+    assert [subjects(queue.take(n)) for n in (1, 2, 9)] == [["a"], ["b", "x"], ["y", "z"]]
 
 
 def test_workers_that_race_never_take_the_same_errand(court):

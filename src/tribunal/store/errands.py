@@ -15,6 +15,8 @@ import sqlalchemy as sa
 from tribunal.store.database import Database, is_postgres
 
 LEASE_SECONDS = 10.0
+BULK = "batch"
+"""Errands of this kind give way to all others, so that a large table holds up no single case."""
 
 
 class Errand(NamedTuple):
@@ -56,7 +58,7 @@ class Queue(Protocol):
         """Return every errand, oldest first. One that is held counts as having been taken."""
 
     def take(self, most: int) -> list[Taken]:
-        """Take the oldest errands that nobody holds."""
+        """Take the oldest errands that nobody holds, those in bulk last."""
 
     def beat(self) -> None:
         """Show that this worker lives. Another thread may call this."""

@@ -15,7 +15,7 @@ from procrastinate.sql import queries
 from psycopg.types.json import Jsonb
 
 from tribunal.store.database import Database, clock_ms
-from tribunal.store.errands import Errand, Taken
+from tribunal.store.errands import BULK, Errand, Taken
 
 QUEUE = "tribunal"
 FORMAT = 1
@@ -48,7 +48,8 @@ class Jobs:
     @staticmethod
     def post(connection: sa.Connection, errand: Errand, attempts: int) -> None:
         arguments = Jsonb({"format": FORMAT, "detail": errand.detail})
-        job = QUEUE, errand.kind, 0, errand.subject, None, arguments, None
+        priority = -1 if errand.kind == BULK else 0
+        job = QUEUE, errand.kind, priority, errand.subject, None, arguments, None
         (deferred,) = _ask(connection, "defer_jobs", jobs=[job])
         if attempts:
             connection.execute(_jobs.update().filter_by(id=deferred.id), {"attempts": attempts})

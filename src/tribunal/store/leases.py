@@ -7,8 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from tribunal.store.database import Database, clock_ms
-from tribunal.store.errands import Errand, Taken
+from tribunal.store.errands import BULK, Errand, Taken
 from tribunal.store.tables import Serial, metadata
+
+_SINGLE = sa.text(f"kind != '{BULK}'")
 
 errands = sa.Table(
     "errands",
@@ -20,6 +22,7 @@ errands = sa.Table(
     sa.Column("attempts", sa.Integer, nullable=False),
     sa.Column("holder", sa.Text, index=True),
     sa.Column("due_ms", sa.BigInteger, nullable=False),  # When it may next be taken.
+    sa.Index("ix_errands_single", "number", sqlite_where=_SINGLE, postgresql_where=_SINGLE),
 )
 
 _earlier = errands.alias()
@@ -56,7 +59,9 @@ class Leases:
                 return []
         with self._database.writing_aside() as connection:
             now = clock_ms(connection)
-            rows = connection.execute(self._free, {"now": now, "most": most}).all()
+            rows: list[Any] = []
+            for free in (self._free.where(_SINGLE), self._free.where(errands.c.kind == BULK)):
+                rows += connection.execute(free, {"now": now, "most": most - len(rows)})
             chosen = errands.update().where(errands.c.number.in_([row.number for row in rows]))
             lease = {"holder": self._name, "due_ms": now + self._lease_ms}
             connection.execute(chosen.values(attempts=errands.c.attempts + 1, **lease))

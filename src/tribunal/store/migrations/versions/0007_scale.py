@@ -42,6 +42,10 @@ def upgrade() -> None:
     for column in ("procedure", "subject", "outcome", "status"):
         op.create_index(f"ix_runs_{column}", "runs", [column, "number"])
     op.create_index("ix_log_edge_size", "log_edge", ["size"])
+    single = sa.text("kind != 'batch'")
+    op.create_index(
+        "ix_errands_single", "errands", ["number"], sqlite_where=single, postgresql_where=single
+    )
     if op.get_bind().dialect.name == "sqlite":
         # SQLite gathers no statistics by itself, and without any it takes all indexes to be equal.
         op.execute("ANALYZE alembic_version")
