@@ -111,7 +111,7 @@ class Bench:
         journal = MemoryJournal(world.new_run_id())
         sitting = Sitting.start(GUARD, journal, world, started)
         await conduct(sitting, {j.name: _Timed(self.seat(j), ruling) for j in ruling.policy.judges})
-        (last, finished), votes = sitting.entries[-1], _votes(sitting.entries)
+        (last, finished), votes = sitting.entries[-1], votes_in(sitting.entries)
         events = [msgspec.json.decode(line) for line in journal.read()[0]]
         hearing = Hearing(finished.outcome, finished.stopped_by, votes, events, last.hash)
         if all(vote["verdict"] != "error" for vote in votes):
@@ -164,7 +164,7 @@ def _opening(ruling: Ruling, wait_for_all: bool) -> Started:
     return msgspec.convert(fields | choices | own, Started)
 
 
-def _votes(entries: list[Entry]) -> list[dict[str, Any]]:
+def votes_in(entries: list[Entry]) -> list[dict[str, Any]]:
     votes: dict[str, dict[str, Any]] = {}
     for _, payload in entries:
         if isinstance(payload, ProviderCall):

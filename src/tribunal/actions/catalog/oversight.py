@@ -21,6 +21,10 @@ from tribunal.actions.catalog.action import (
 from tribunal.actions.catalog.lookup import AboutRun
 from tribunal.actions.court import Court
 from tribunal.errors import InputError
+from tribunal.guard.judges import votes_in
+from tribunal.guard.procedure import GUARD
+from tribunal.guard.record import canonical
+from tribunal.hearing.verify import verify_ledger
 from tribunal.ledger.checkpoint import Checkpoint
 from tribunal.ledger.file import Malformed
 from tribunal.ledger.findings import Finding
@@ -107,9 +111,12 @@ def audit_log(court: Court, caller: Caller, request: Request) -> Audited:
 
 @action("GET /api/guard/decisions", OVERSEERS)
 def list_guard_decisions(court: Court, caller: Caller, request: ListDecisions) -> Decisions:
-    """List the guard's decisions on this machine, newest first."""
+    """List the guard's decisions on this machine, newest first.
+
+    One that the judges made has their `votes`, if its hearing is on the same page and recounts.
+    """
     found = guard.recent_decisions(request.limit + 1, request.decision, request.before)[::-1]
-    shown = found[: request.limit]
+    shown = _with_votes(found[: request.limit])
     return Decisions(shown, shown[-1]["seq"] if len(found) > request.limit else None)
 
 
@@ -120,3 +127,16 @@ def erase_run(court: Court, caller: Caller, request: Erase) -> Erased:
     kept = erase.left_behind(court, run_ids)
     erase.erase_runs(court, run_ids, by=caller.name, reason=request.reason)
     return Erased(run_ids, kept)
+
+
+def _with_votes(decisions: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    by_head: dict[object, list[dict[str, Any]]] = {}
+    for decision in reversed(decisions):
+        head = str(decision.get("reuses"))
+        if isinstance(events := decision.get("hearing"), list):
+            heard = verify_ledger(map(canonical, events), lambda name, version: GUARD)
+            if heard.entries and all(it.status != "failed" for it in heard.findings):
+                by_head[head := heard.events[-1].hash] = votes_in(list(heard.entries))
+        if head in by_head:
+            decision["votes"] = by_head[head]
+    return decisions

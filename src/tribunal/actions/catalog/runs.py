@@ -27,6 +27,8 @@ class RunSummary(Reply, frozen=True):
     opened_at: int
     """Milliseconds since 1970."""
     updated_at: int
+    waiting: bool
+    """Whether it still waits for a person. Its status outlasts a sign-off or an appeal."""
 
 
 class RunPage(Reply, frozen=True):
@@ -47,7 +49,7 @@ def summary_of(run: Run) -> RunSummary:
     panel = msgspec.json.decode(run.panel, type=PanelChoice).name if run.panel else ""
     return RunSummary(
         *(run.id, run.procedure, run.subject, run.case_id, panel, run.status, run.outcome),
-        *(run.parent, run.head, run.length, run.opened_ms, run.updated_ms),
+        *(run.parent, run.head, run.length, run.opened_ms, run.updated_ms, run.waiting),
     )
 
 
