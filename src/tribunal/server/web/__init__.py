@@ -8,6 +8,10 @@ from fastapi import FastAPI
 
 from tribunal.server.site import Site
 from tribunal.server.web.assets import add_assets
+from tribunal.server.web.batches import add_batches
+from tribunal.server.web.cases import add_cases
+from tribunal.server.web.links import add_links
+from tribunal.server.web.lists import add_lists
 from tribunal.server.web.papers import add_papers
 from tribunal.server.web.refusals import refusal_page
 from tribunal.server.web.signin import add_signin
@@ -21,6 +25,10 @@ def add_pages(app: FastAPI, site: Site) -> None:
     for add in (
         add_assets,
         add_signin,
+        add_lists,
+        add_cases,
+        add_batches,
+        add_links,
         add_theatre,
         add_verify,
         add_papers,

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog import find_action
+from tribunal.decide.page.v1.words import plain
 
 
 def draw(request: Request, caller: Caller, template: str, /, **context: object) -> bytes:
@@ -44,6 +45,9 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"words": words, "moment": moment, "counted": counted}
+    environment.filters["worded"] = lambda names: [(name, words(name)) for name in names]
+    # `visible` spells out the characters that would hide or reorder their neighbours.
+    environment.filters["visible"] = lambda text: plain(str(text))
     return environment
 
 

@@ -1,0 +1,101 @@
+"""The pages of batches: filing a table, following it, reading its rows, and comparing two."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fastapi import FastAPI, Response
+from markupsafe import Markup
+
+from tribunal import charts
+from tribunal.actions.batch_progress import Progress
+from tribunal.charts import Bar, Stack, Tone
+from tribunal.decide.caseload.report import share
+from tribunal.decide.caseload.summary import Summary
+from tribunal.server.site import Site
+from tribunal.server.web.packs import Shelf, shelf_of
+from tribunal.server.web.render import words
+from tribunal.server.web.visits import Visit, page
+
+PAGE = 50
+UNDER_WAY = ("queued", "running")
+
+
+def add_batches(app: FastAPI, site: Site) -> None:
+    page(app, site, "/batches")(_batches)
+    page(app, site, "/batches/new")(_new_batch)
+    page(app, site, "/batches/{batch}")(_batch)
+    page(app, site, "/batches/{batch}/rows")(_rows)
+    page(app, site, "/batches/{batch}/compare")(_compare)
+
+
+async def _batches(visit: Visit) -> Response:
+    found = await visit.perform("list_batches", **visit.asked("after"))
+    live = any(it.state in UNDER_WAY for it in found.batches)
+    return await visit.render("batches.html", found=found, live=live, shelf=await shelf_of(visit))
+
+
+async def _new_batch(visit: Visit) -> Response:
+    visit.need("file_batch")
+    panels = await visit.perform("list_panels")
+    return await visit.render("new_batch.html", panels=panels, shelf=await shelf_of(visit))
+
+
+async def _batch(visit: Visit) -> Response:
+    about = await _about(visit)
+    batch: Progress = about["batch"]
+    live = batch.state in UNDER_WAY
+    # A summary reads every row, which is too much to do each time that a live page asks.
+    summary = None if live else await visit.perform("get_batch_summary", batchId=batch.batch)
+    drawn = await visit.site.in_thread(_charts, batch, summary, about["shelf"])
+    return await visit.render("batch.html", live=live, summary=summary, charts=drawn, **about)
+
+
+async def _rows(visit: Visit) -> Response:
+    asked = visit.asked("search", "outcome", "status", "after")
+    found = await visit.perform("list_batch_rows", batchId=visit.part("batch"), limit=PAGE, **asked)
+    return await visit.render("batch_rows.html", found=found, asked=asked, **await _about(visit))
+
+
+async def _compare(visit: Visit) -> Response:
+    about, found, more = await _about(visit), None, None
+    this = about["batch"].batch
+    if other := visit.asked("with").get("with"):
+        found = await visit.perform(
+            "compare_batches", batchId=other, otherId=this, limit=PAGE, **visit.asked("offset")
+        )
+        end = visit.offset() + PAGE
+        more = end if end < found.changed + found.other_grounds else None
+    others = (await visit.perform("list_batches", limit=PAGE)).batches
+    others = [it for it in others if it.batch != this]
+    return await visit.render("batch_compare.html", found=found, next=more, others=others, **about)
+
+
+async def _about(visit: Visit) -> dict[str, Any]:
+    batch = await visit.perform("get_batch", batchId=visit.part("batch"))
+    return {"batch": batch, "shelf": await shelf_of(visit)}
+
+
+def _charts(batch: Progress, summary: Summary | None, shelf: Shelf) -> list[Markup]:
+    tone: Callable[[str], Tone] = partial(shelf.tone, batch.pack)
+    if not (cases := sum(batch.outcomes.values())):
+        return []
+    outcomes = [Bar(words(it), n, share(n, cases), tone(it)) for it, n in batch.outcomes.items()]
+    drawn = [charts.bars("Cases by outcome", outcomes, maximum=cases)]
+    if summary is None:
+        return drawn
+    if grounds := [Bar(words(it), n) for it, n in summary.grounds.items()]:
+        drawn.append(charts.bars("Cases by ground", grounds, caption="A case may rest on several."))
+    if causes := [
+        Bar(words(it.strip("()")), n, tone="note") for it, n in summary.referrals.items()
+    ]:
+        drawn.append(charts.bars("Referrals by cause", causes))
+    tones = {words(it): tone(it) for it in batch.outcomes}
+    for name, table in (("draft", summary.drafts), ("reference", summary.against_reference)):
+        stacks = [
+            Stack(f"{words(name)}: {said}", {words(it): came.get(it, 0) for it in batch.outcomes})
+            for said, came in sorted(table.items())
+        ]
+        if stacks:
+            drawn.append(charts.stacked_bars(f"Outcomes against the {name}", stacks, tones=tones))
+    return drawn

@@ -1,0 +1,98 @@
+"""The pages on which a person files a case, signs its outcome, or appeals it."""
+
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Response
+
+from tribunal.actions.catalog.about import PackDetail
+from tribunal.actions.catalog.cases import CaseBody
+from tribunal.actions.catalog.records import Hearing
+from tribunal.actions.catalog.runs import RunSummary
+from tribunal.decide.events import HearingStarted
+from tribunal.decide.notice.fields import blanks_of
+from tribunal.decide.worksheet import Worksheet
+from tribunal.errors import NotFound
+from tribunal.intake.names import shown
+from tribunal.server.site import Site
+from tribunal.server.web.packs import shelf_of, tone_of
+from tribunal.server.web.visits import Visit, page
+from tribunal.store.statuses import UNFINISHED
+
+
+class _First(msgspec.Struct):
+    payload: HearingStarted
+
+
+def add_cases(app: FastAPI, site: Site) -> None:
+    page(app, site, "/new")(_new_case)
+    page(app, site, "/runs/{run}/sign")(_sign)
+    page(app, site, "/runs/{run}/appeal")(_appeal)
+
+
+async def _new_case(visit: Visit) -> Response:
+    visit.need("file_case")
+    asked = visit.asked("pack", "example")
+    if "pack" not in asked:
+        return await visit.render("packs.html", shelf=await shelf_of(visit))
+    detail: PackDetail = await visit.perform("get_pack", packId=asked["pack"])
+    pack, case = detail.pack, _example(detail, asked.get("example"))
+    kinds = {fact.id: fact.kind for fact in pack.facts}
+    return await visit.render(
+        "new_case.html",
+        pack_id=asked["pack"],
+        pack=pack,
+        examples=detail.examples,
+        case=case,
+        typed={id: _as_typed(it, kinds[id]) for id, it in (case.facts or {}).items()},
+        blanks=blanks_of(pack.notice) if pack.notice else {},
+        panels=await visit.perform("list_panels"),
+    )
+
+
+async def _sign(visit: Visit) -> Response:
+    visit.need("list_docket")
+    return await visit.render("sign.html", **await _matter(visit))
+
+
+async def _appeal(visit: Visit) -> Response:
+    visit.need("appeal")
+    panels = await visit.perform("list_panels")
+    return await visit.render("appeal.html", panels=panels, **await _matter(visit))
+
+
+def _example(detail: PackDetail, name: str | None) -> CaseBody:
+    cases = {None: CaseBody()} | {it.name: it.case for it in detail.examples}
+    if name not in cases:
+        raise NotFound(f"That pack has no example {shown(name or '')}.")
+    return cases[name]
+
+
+def _as_typed(value: str, kind: str) -> str:
+    """Write a fact of the ledger so that, typed in, it can be read in only one way."""
+    if kind not in ("money", "number", "ratio"):
+        return value
+    digits = f"{Decimal(value).scaleb(2):f}" if kind == "ratio" else value
+    spare = "0" * (len(digits.partition(".")[2]) == 3)  # 1.250 might be a thousand and more.
+    return digits + spare + "%" * (kind == "ratio")
+
+
+async def _matter(visit: Visit) -> dict[str, Any]:
+    """A hearing, with its case under the pack that it was heard by."""
+    hearing: Hearing = await visit.perform("get_hearing", runId=visit.part("run"))
+    record = await visit.perform("get_run", runId=hearing.account.run)
+    started = msgspec.json.decode(record.events[0], type=_First).payload
+    return {
+        "hearing": hearing,
+        "account": hearing.account,
+        "run": record.run,
+        "pack": started.pack,
+        "sheet": await visit.site.in_thread(Worksheet, started.pack, started.case),
+        "tone": lambda outcome: tone_of(started.pack, outcome),
+        "appealed": next(filter(_stands, hearing.appeals), None),
+    }
+
+
+def _stands(appeal: RunSummary) -> bool:
+    return bool(appeal.outcome) or appeal.status in UNFINISHED

@@ -1,0 +1,81 @@
+"""What an auditor's link opens: one record, at addresses under the link's own.
+
+The secret in the path is the whole credential. No cookie is set, and none is heeded.
+"""
+
+import html
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+
+from tribunal.actions.access import NOBODY, identify
+from tribunal.errors import NotFound, Unauthorized
+from tribunal.ledger.bundle import read_bundle
+from tribunal.server.replies import reply
+from tribunal.server.site import Site
+from tribunal.server.web.visits import Page, Visit
+
+_DOWNLOADS = ("bundle", "ledger", "html")
+_POLICY = re.compile(rb'<meta http-equiv="Content-Security-Policy" content="([^"]+)">')
+
+
+def add_links(app: FastAPI, site: Site) -> None:
+    app.add_api_route("/r/{secret}", _opened(site, _overview))
+    app.add_api_route("/r/{secret}/record", _opened(site, _record))
+    app.add_api_route("/r/{secret}/download/{format}", _opened(site, _download))
+
+
+def _opened(site: Site, show: Page) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        stranger, lapse = Visit(site, request, NOBODY), None
+        try:
+            caller = await site.in_thread(identify, site.court, stranger.part("secret"))
+            if caller.role == "link":
+                return await show(Visit(site, request, caller))
+        except Unauthorized as error:
+            lapse = re.match(r"That link has (expired|been revoked)", str(error))
+        status, why = (410, lapse[1]) if lapse else (404, "")
+        return await stranger.render("link_closed.html", status, why=why)
+
+    return endpoint
+
+
+async def _overview(visit: Visit) -> Response:
+    run_id = visit.caller.run
+    record = await visit.perform("get_run", runId=run_id)
+    bundle = await visit.perform("export_run", runId=run_id, format="bundle")
+    bound = (await visit.site.in_thread(read_bundle, bundle.content)).related
+    later = [_payload(it.events[0]) for it in bound]
+    return await visit.render(
+        "link.html",
+        run=record.run,
+        first=_payload(record.events[0]),
+        last=_payload(record.events[-1]),
+        signed=next((it for it in later if it["procedure"] == "signoff"), None),
+        checked=await visit.perform("verify_run", runId=run_id),
+        key=(await visit.perform("get_key")).key,
+        prefix=f"/r/{visit.part('secret')}",
+    )
+
+
+async def _record(visit: Visit) -> Response:
+    """The record's page pins its own style and script by digest, so its policy replaces ours."""
+    page = (await visit.perform("export_run", runId=visit.caller.run, format="html")).content
+    own = _POLICY.search(page)
+    assert own
+    policy = f"{html.unescape(own[1].decode())}; frame-ancestors 'none'"
+    return HTMLResponse(page, headers={"Content-Security-Policy": policy})
+
+
+async def _download(visit: Visit) -> Response:
+    if (format := visit.part("format")) not in _DOWNLOADS:
+        raise NotFound("This link offers no such file.")
+    return reply(await visit.perform("export_run", runId=visit.caller.run, format=format))
+
+
+def _payload(event: msgspec.Raw) -> Any:
+    return msgspec.json.decode(event)["payload"]

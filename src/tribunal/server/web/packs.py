@@ -1,0 +1,42 @@
+"""The installed packs, as pages speak of them."""
+
+import asyncio
+from dataclasses import dataclass
+
+from tribunal.actions.catalog.about import PackDetail
+from tribunal.charts import Tone
+from tribunal.decide.pack import Effect, Pack
+from tribunal.server.web.visits import Visit
+
+TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A run may name a pack or an outcome that is no longer installed."""
+
+    details: dict[str, PackDetail]
+
+    def title(self, pack_id: str) -> str:
+        return self.details[pack_id].pack.title if pack_id in self.details else pack_id
+
+    def tone(self, pack_id: str, outcome: str) -> Tone:
+        return tone_of(self.details[pack_id].pack, outcome) if pack_id in self.details else "muted"
+
+    def options(self) -> list[tuple[str, str]]:
+        return [(id, it.pack.title) for id, it in self.details.items()]
+
+    def outcomes(self, pack_id: str = "") -> list[str]:
+        """Return the outcomes of one pack, or of them all."""
+        packs = (it.pack for id, it in self.details.items() if pack_id in ("", id))
+        return sorted({outcome.id for pack in packs for outcome in pack.outcomes})
+
+
+async def shelf_of(visit: Visit) -> Shelf:
+    ids = [it.id for it in await visit.perform("list_packs")]
+    details = await asyncio.gather(*(visit.perform("get_pack", packId=id) for id in ids))
+    return Shelf(dict(zip(ids, details, strict=True)))
+
+
+def tone_of(pack: Pack, outcome: str) -> Tone:
+    return TONES[found.effect] if (found := pack.outcome(outcome)) else "muted"
