@@ -1,0 +1,19 @@
+"""The surfaces for agents: MCP and A2A."""
+
+from typing import TYPE_CHECKING
+
+from tribunal.server.site import Site
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+
+def add_agents(app: "FastAPI", site: Site) -> None:
+    # Imported here, so that `tribunal mcp` starts without FastAPI and A2A.
+    from tribunal.server.agents.a2a_routes import add_a2a
+    from tribunal.server.agents.desk import Desk
+    from tribunal.server.agents.mcp_http import add_mcp
+
+    desk = Desk(site)
+    add_mcp(app, desk)
+    add_a2a(app, desk)

@@ -1,0 +1,92 @@
+"""A hearing as an A2A task. Nothing of it is kept in memory: each answer is read from the store."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from a2a.types import a2a_pb2 as a2a
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.faults import Fault
+from tribunal.actions.catalog.records import Hearing
+from tribunal.server.agents.a2a_parts import part_of
+from tribunal.server.agents.desk import Desk
+from tribunal.store.agent_tasks import State, TaskRow, Wanted, find_tasks, keep_task
+
+STATES: dict[State, a2a.TaskState] = {
+    "working": a2a.TASK_STATE_WORKING,
+    "waiting": a2a.TASK_STATE_INPUT_REQUIRED,
+    "completed": a2a.TASK_STATE_COMPLETED,
+    "cancelled": a2a.TASK_STATE_CANCELED,
+}
+ENDED = ("completed", "cancelled")
+
+_WORDS = {
+    ("waiting", "paused"): "The hearing is held or paused, and its artifact says why. To go on, "
+    'send {"action": "resume_run"} to this task.',
+    ("waiting", "awaiting_signoff"): "Do not act on the outcome: a person must sign it first.",
+    ("waiting", "referred"): "The panel has referred the case to a person.",
+    ("completed", "decided"): "The case is decided.",
+    ("cancelled", "cancelled"): "The hearing was cancelled, and has no outcome.",
+}
+_ANSWERED = "Act on `signed`, which is a person's decision, or if there is none, on the appeal."
+
+
+class Tasks:
+    """One caller's."""
+
+    def __init__(self, desk: Desk, caller: Caller) -> None:
+        self._desk, self._site, self.caller = desk, desk.site, caller
+
+    async def open(self, run: str, context: str) -> TaskRow:
+        await self._site.in_thread(keep_task, self._site.court.database, run, self._owner, context)
+        return await self.find(run)
+
+    async def find(self, id: str) -> TaskRow:
+        rows, _ = await self.page(Wanted("", run=id), 1) if id.isprintable() else ([], 0)
+        if not rows:
+            raise Fault("not_found", "You have no task with that id.")
+        return rows[0]
+
+    async def page(
+        self, wanted: Wanted, limit: int, before: tuple[int, str] | None = None
+    ) -> tuple[list[TaskRow], int]:
+        database, own = self._site.court.database, wanted._replace(owner=self._owner)
+        return await self._site.in_thread(find_tasks, database, own, limit, before)
+
+    async def changes(self, row: TaskRow, seconds: float) -> AsyncGenerator[TaskRow]:
+        """Yield the task each time that it is seen to have changed, for as long as it works."""
+        async with aclosing(self._desk.ticks(self.caller, seconds)) as ticks:
+            async for _ in ticks:
+                if (now := await self.find(row.run)) != row:
+                    yield (row := now)
+                if row.state != "working":
+                    return
+
+    async def task(self, row: TaskRow, with_artifact: bool = True) -> a2a.Task:
+        shown = [await self.artifact(row)] if with_artifact and row.state != "working" else []
+        return a2a.Task(id=row.run, context_id=row.context, status=status_of(row), artifacts=shown)
+
+    async def artifact(self, row: TaskRow) -> a2a.Artifact:
+        hearing: Hearing = await self._desk.call(self.caller, "get_hearing", {"runId": row.run})
+        part = await self._site.in_thread(part_of, hearing)
+        return a2a.Artifact(artifact_id="hearing", name="hearing", parts=[part])
+
+    @property
+    def _owner(self) -> str:
+        """A link's or a participant's name is anyone's to choose, so it owns nothing."""
+        return "" if self.caller.role in ("link", "participant") else self.caller.owner
+
+
+def status_of(row: TaskRow) -> a2a.TaskStatus:
+    working = f"The hearing is under way. Events so far: {row.events}."
+    words = working if row.state == "working" else _WORDS.get((row.state, row.status), _ANSWERED)
+    message = a2a.Message(
+        message_id=f"{row.run}-{row.events}-{row.state}",
+        task_id=row.run,
+        context_id=row.context,
+        role=a2a.ROLE_AGENT,
+        parts=[a2a.Part(text=words)],
+    )
+    status = a2a.TaskStatus(state=STATES[row.state], message=message)
+    status.timestamp.FromMilliseconds(row.updated_ms)
+    return status

@@ -1,0 +1,103 @@
+"""Where MCP and A2A bring a call: it is performed, after any wait that it asks for."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import aclosing, contextmanager, suppress
+from typing import Any
+
+from tribunal.actions.access import Caller, identify, identify_digest
+from tribunal.actions.batch_progress import Progress
+from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.faults import Fault, fault_of
+from tribunal.actions.catalog.records import Hearing
+from tribunal.actions.pulse import pulse_of
+from tribunal.errors import Forbidden, TribunalError, Unauthorized
+from tribunal.review.view import PaperView
+from tribunal.server.agents.extras import Extras, may_relay, split
+from tribunal.server.site import Site
+
+FIRST_TICK_SECONDS, LONGEST_TICK_SECONDS = 0.05, 1.0
+
+log = logging.getLogger("tribunal.server")
+
+
+class Desk:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._waiting = 0
+
+    async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Any:
+        """Return an action's result, or raise a `Fault`."""
+        with as_faults():
+            action = find_action(name)
+            if "credential" not in arguments:
+                action.permit(caller)
+            extras, request = await self.site.in_thread(split, action, arguments)
+            if extras.credential:
+                caller = await self.site.in_thread(self._participant, caller, extras.credential)
+            result = await self.site.perform(caller, name, request)  # So they may see it.
+            if not extras.wait_seconds:
+                return result
+            await self._wait(caller, result, extras)
+            return await self.site.perform(await self._afresh(caller), name, request)
+
+    async def ticks(self, caller: Caller, seconds: float) -> AsyncGenerator[None]:
+        """Yield now, and then less and less often, until time is up or the server stops.
+
+        Raise if too many wait already, or if the caller's credential ends meanwhile.
+        """
+        if self._waiting >= self.site.settings.max_streams:
+            raise Fault("too_many", "Too many calls are waiting. Ask without waiting.")
+        deadline, pause = time.monotonic() + seconds, FIRST_TICK_SECONDS
+        self._waiting += 1
+        try:
+            yield
+            while (left := deadline - time.monotonic()) > 0 and not self.site.stopping.is_set():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.site.stopping.wait(), min(pause, left))
+                pause = min(pause * 1.5, LONGEST_TICK_SECONDS)
+                await self._afresh(caller)
+                yield
+        finally:
+            self._waiting -= 1
+
+    async def _wait(self, caller: Caller, on: Hearing | PaperView | Progress, how: Extras) -> None:
+        if isinstance(on, Hearing):
+            subject = on.account.run
+        else:
+            subject = on.id if isinstance(on, PaperView) else on.batch
+        async with aclosing(self.ticks(caller, how.wait_seconds)) as ticks:
+            async for _ in ticks:
+                pulse = await self.site.in_thread(pulse_of, self.site.court, subject)
+                if pulse.head != how.since_head if how.since_head else not pulse.busy:
+                    return
+
+    async def _afresh(self, caller: Caller) -> Caller:
+        if caller.digest is None:
+            return caller
+        return await self.site.in_thread(identify_digest, self.site.court, caller.digest)
+
+    def _participant(self, caller: Caller, credential: str) -> Caller:
+        """A token gets the same answer as nonsense, so this cannot be used to try one."""
+        if not may_relay(caller):
+            raise Forbidden(f"The role {caller.role} may not act with a paper's credential.")
+        with suppress(Unauthorized):
+            holder = identify(self.site.court, credential.strip())
+            if holder.role == "participant":
+                return holder
+        raise Unauthorized("credential must be one that `invite` issued, and that still holds.")
+
+
+@contextmanager
+def as_faults() -> Iterator[None]:
+    """Word every failure as a refusal. The SDKs would send or log an exception's own text."""
+    try:
+        yield
+    except TribunalError as error:
+        fault = fault_of(error)
+        raise Fault(fault.code, fault.message.encode(errors="replace").decode()) from None
+    except Exception:
+        log.exception("an agent's call failed")
+        raise Fault("internal", "The server failed. Its log says where.") from None

@@ -1,0 +1,40 @@
+"""MCP over streamable HTTP. It keeps no sessions, so any server can answer any request."""
+
+from fastapi import FastAPI
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import HTTPConnection
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.action import MAX_UPLOAD_BODY
+from tribunal.server.agents.desk import Desk
+from tribunal.server.agents.mcp_server import Context, mcp_server
+from tribunal.server.site import caller_of
+
+
+def add_mcp(app: FastAPI, desk: Desk) -> None:
+    # The gate has checked Host and Origin, so the SDK's own check of them stays off.
+    manager = StreamableHTTPSessionManager(
+        mcp_server(desk, _who),
+        json_response=True,
+        stateless=True,
+        max_request_body_size=MAX_UPLOAD_BODY,
+    )
+    desk.site.lifespans.append(manager.run)
+    app.router.routes.append(Route("/mcp", _Endpoint(manager), methods=["POST"]))
+
+
+class _Endpoint:
+    def __init__(self, manager: StreamableHTTPSessionManager) -> None:
+        self._manager = manager
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        find_action("whoami").permit(caller_of(HTTPConnection(scope)))
+        await self._manager.handle_request(scope, receive, send)
+
+
+async def _who(context: Context) -> Caller:
+    assert context.request
+    return caller_of(context.request)
