@@ -95,7 +95,7 @@ def find_fault(status: int, headers: Mapping[str, str], document: object, raw: s
     labels = [pick(str, error, name) or "" for name in ("code", "type", "status", "param")]
     labels.append(pick(str, error, "details", "error_code") or "")
     cause, misfit = diagnose(status, " ".join([message[:MAX_TEXT], *labels]))
-    return Fault(cause, message, misfit, _asked_wait(headers, details))
+    return Fault(cause, message, misfit, asked_wait(headers, details))
 
 
 def diagnose(status: int, text: str) -> tuple[Cause, Misfit | None]:
@@ -146,7 +146,7 @@ def retry_in_ms(fault: Fault, failures: int, retries: int) -> int | None:
     return round(seconds * 1000)
 
 
-def _asked_wait(headers: Mapping[str, str], details: list[object]) -> float | None:
+def asked_wait(headers: Mapping[str, str], details: list[object]) -> float | None:
     after = headers.get("Retry-After", "")
     delays = (pick(str, detail, "retryDelay") or "" for detail in details)
     written = [(headers.get("Retry-After-Ms", ""), 0.001), (after, 1)]

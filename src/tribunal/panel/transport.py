@@ -50,7 +50,7 @@ async def exchange(
         async with (
             asyncio.timeout(timeout),
             session.request(
-                method, url, headers=headers, json=body, allow_redirects=False, proxy=_proxy(url)
+                method, url, headers=headers, json=body, allow_redirects=False, proxy=proxy_for(url)
             ) as response,
         ):
             async for chunk in response.content.iter_any():
@@ -83,7 +83,7 @@ def is_loopback(url: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _proxy(url: str) -> str | None:
+def proxy_for(url: str) -> str | None:
     # aiohttp's own `trust_env` would also send passwords from .netrc, and proxy this machine.
     parts = urlsplit(url)
     if is_loopback(url) or proxy_bypass(parts.netloc):

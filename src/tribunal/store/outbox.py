@@ -144,7 +144,10 @@ def settle(
         outcome = {"state": state, "answer": answer, "due_ms": now + retry_ms}
         connection.execute(deliveries.update().where(ours).values(outcome))
         if quiet_ms:
-            _keep_quiet(connection, claimed.endpoint, now + quiet_ms)
+            sooner = (cursors.c.endpoint == claimed.endpoint) & (
+                cursors.c.quiet_ms < now + quiet_ms
+            )
+            connection.execute(cursors.update().where(sooner), {"quiet_ms": now + quiet_ms})
 
 
 def queue_again(database: Database, id: str) -> Delivery | None:
@@ -153,7 +156,8 @@ def queue_again(database: Database, id: str) -> Delivery | None:
         again = {"state": "pending", "attempts": 0, "due_ms": clock_ms(connection)}
         change = deliveries.update().where(deliveries.c.id == id).values(again)
         if row := connection.execute(change.returning(*_FIELDS)).first():
-            _keep_quiet(connection, row.endpoint, 0)
+            its = cursors.c.endpoint == row.endpoint
+            connection.execute(cursors.update().where(its), {"quiet_ms": 0})
     return Delivery(*row) if row else None
 
 
@@ -170,6 +174,14 @@ def list_deliveries(
         return [Delivery(*row) for row in connection.execute(query)]
 
 
+def quiet_endpoints(database: Database) -> dict[str, int]:
+    with database.reading() as connection:
+        query = sa.select(cursors.c.endpoint, cursors.c.quiet_ms)
+        return dict(
+            iter(connection.execute(query.where(cursors.c.quiet_ms > clock_ms(connection))))
+        )
+
+
 def forget_old(database: Database, endpoint: str) -> None:
     with database.writing() as connection:
         old = deliveries.c.due_ms < clock_ms(connection) - KEPT_MS
@@ -181,9 +193,3 @@ def _position(connection: sa.Connection, endpoint: str) -> int | None:
     query = sa.select(cursors.c.position).where(cursors.c.endpoint == endpoint)
     position: int | None = connection.scalar(query)
     return position
-
-
-def _keep_quiet(connection: sa.Connection, endpoint: str, until_ms: int) -> None:
-    connection.execute(
-        cursors.update().where(cursors.c.endpoint == endpoint), {"quiet_ms": until_ms}
-    )

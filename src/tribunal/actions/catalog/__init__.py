@@ -25,6 +25,7 @@ _TOPICS = (
     "publishing",
     "oversight",
     "credentials",
+    "webhooks",
 )
 
 
