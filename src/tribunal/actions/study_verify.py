@@ -26,7 +26,7 @@ from tribunal.study.folder import load
 from tribunal.study.history import History, logged_plan
 from tribunal.study.ledgers import read_ledger
 from tribunal.study.proof import Proof, proven_steps
-from tribunal.study.results import Result, read_results
+from tribunal.study.results import Result, lines_of
 from tribunal.study.study import Study, open_study
 
 
@@ -73,7 +73,7 @@ def _registration(study: Study, history: History) -> Finding:
 
 
 def _results(study: Study, history: History) -> Finding:
-    results = read_results(study.folder.results)
+    results = lines_of(study.folder.results)
     logged = max((it.length for _, it in history.steps if it.step == "recorded"), default=0)
     if departure := history.departure(results):
         return _judged("results", [departure], "")

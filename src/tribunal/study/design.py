@@ -41,6 +41,8 @@ class Design(ABC):
     """What each metric means. Those of `scores.SPENDING` are added for every kind."""
     USUAL_METRICS: ClassVar[tuple[str, ...]]
     """Those that are compared when the protocol lists none."""
+    NEVER_HIDDEN: ClassVar[tuple[str, ...]] = ()
+    """Those that a report compares even when the protocol leaves them out."""
 
     tasks: Mapping[str, str]
     """The digest of each task's content, by its name."""
@@ -84,6 +86,10 @@ class Design(ABC):
 
     def judges(self, results: Sequence[Result], folder: Folder) -> "Sequence[Sitter]":
         """Return the models that have judged. People who rated a sheet are added for every kind."""
+        return ()
+
+    def cautions(self, results: Sequence[Result], arms: Sequence[str]) -> Sequence[str]:
+        """Return what must stand beside the verdict on these two arms, lest it mislead."""
         return ()
 
     def notes(self) -> Sequence[str]:

@@ -30,8 +30,10 @@ def findings(study: Study, history: History) -> report.Study:
     leading = first if first and binds else plan
     contrasts = [*leading.contrasts[:1], *((a, b) for a, b, _ in registered), *plan.contrasts]
     metrics = [leading.primary.metric, *(metric for *_, metric in registered), *plan.metrics]
+    metrics += design.NEVER_HIDDEN
     judged, primary = design.judged(results, folder), leading.primary
     by_arm = {arm: [it for it in results if it.arm == arm] for arm, _ in plan.arms}
+    as_registered = [] if binds else list(_as_registered(study, standing))
     planned = len(plan.tasks) * len(plan.seeds)
     return report.Study(
         title=plan.title,
@@ -46,11 +48,9 @@ def findings(study: Study, history: History) -> report.Study:
         runs={arm: _runs(planned, own) for arm, own in by_arm.items()},
         costs={arm: _cost(own) for arm, own in by_arm.items() if own},
         meanings={**design.METRICS, **SPENDING},
-        tables=[
-            *([] if binds else _as_registered(study, standing)),
-            *design.sections(results, folder),
-        ],
-        notes=[*_notes(study, history, standing), *design.notes()],
+        tables=[*as_registered, *design.sections(results, folder)],
+        cautions=[*_cautions(standing, as_registered), *design.cautions(results, primary.contrast)],
+        notes=[*_notes(study, history), *design.notes()],
     )
 
 
@@ -148,9 +148,14 @@ def _cost(results: Sequence[Result]) -> report.Cost:
     return report.Cost(*map(mean, ("cost_usd", "tokens", "calls", "seconds")))
 
 
-def _notes(study: Study, history: History, standing: Standing) -> Iterator[str]:
+def _cautions(standing: Standing, as_registered: Sequence[report.Table]) -> Iterator[str]:
     if standing.departure:
-        yield f"The results have been altered: {standing.departure}. So nothing here is a test."
+        yield f"Nothing is a test, for the results are not as logged: {standing.departure}."
+    for table in as_registered:
+        yield f"On the registered trials, the registered hypothesis is {table.rows[0][-1]}."
+
+
+def _notes(study: Study, history: History) -> Iterator[str]:
     if history.registrations:
         last = logged_plan(study.folder, history.registrations[-1].entry)
         if changed := changes(last, study.plan):

@@ -16,7 +16,7 @@ from tribunal.store.log import Log
 from tribunal.store.registrations import Step, enter_step, steps_by_study
 from tribunal.study.folder import Folder, load, save
 from tribunal.study.plan import Plan
-from tribunal.study.results import Result, digest_of, read_results
+from tribunal.study.results import digest_of, lines_of
 
 T = TypeVar("T")
 
@@ -58,9 +58,9 @@ class History:
         ran = ({(it.entry.step, it.entry.plan) for it in steps} for steps in self.others)
         return sum(("began", plan) in steps for steps in ran)
 
-    def departure(self, results: Sequence[Result]) -> str | None:
+    def departure(self, results: Sequence[bytes]) -> str | None:
         """Say how results differ from those that were logged, if they do."""
-        if results and not self.began:
+        if self.began.entry.length if self.began else results:
             return "the log has no entry for the run that gave them"
         for position, entry in self.steps:
             if entry.step == "recorded" and digest_of(results[: entry.length]) != entry.seal:
@@ -85,7 +85,7 @@ def enter(
     """Keep the plan and a note in the folder, and then enter their digests in the log."""
     now = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
     note = Note(1, now, reason, secrets.token_hex(16))
-    seal, length = digest(encode(note)), len(read_results(folder.results))
+    seal, length = digest(encode(note)), len(lines_of(folder.results))
     save(folder.logged(plan.digest), plan)
     save(folder.logged(seal), note)
     return enter_step(log, StudyStep(1, folder.claim_id(), 0, step, plan.digest, length, seal))
@@ -93,7 +93,7 @@ def enter(
 
 def enter_results(log: Database, folder: Folder, plan: Plan) -> None:
     """Enter the digest of the results so far, unless the log has it."""
-    results, history = read_results(folder.results), history_of(log, folder)
+    results, history = lines_of(folder.results), history_of(log, folder)
     seal = digest_of(results)
     if results and history.began and all(it.entry.seal != seal for it in history.steps):
         entry = StudyStep(1, folder.claim_id(), 0, "recorded", plan.digest, len(results), seal)

@@ -52,7 +52,7 @@ _written = msgspec.json.Encoder(order="sorted").encode
 def read_results(path: Path) -> list[Result]:
     """Return the results in the order in which they came. A line that a crash tore is none."""
     results = []
-    for number, line in enumerate(_whole_lines(path).splitlines(), 1):
+    for number, line in enumerate(lines_of(path), 1):
         try:
             results.append(_read(line))
         except (msgspec.DecodeError, UnicodeError) as error:
@@ -76,9 +76,14 @@ def append_result(path: Path, result: Result) -> None:
         os.fsync(file.fileno())
 
 
-def digest_of(results: Sequence[Result]) -> str:
+def lines_of(path: Path) -> list[bytes]:
+    """Return each result as it was written, whatever has become of the line ends."""
+    return _whole_lines(path).splitlines()
+
+
+def digest_of(lines: Sequence[bytes]) -> str:
     """Return what the log holds of these results."""
-    return digest(b"\n".join(map(_written, results)))
+    return digest(b"\n".join(lines))
 
 
 def _whole_lines(path: Path) -> bytes:

@@ -15,7 +15,9 @@ from tribunal.hearing.events import Entry, ProposalsRevealed, ProviderCall, Repl
 from tribunal.hearing.machine import Machine
 from tribunal.hearing.replies import Schema
 from tribunal.hearing.round import Round
+from tribunal.panel.config import Tuning
 from tribunal.panel.seat import Question
+from tribunal.panel.wires.wire import Request
 from tribunal.study.cases.fault import words
 
 SHORTEST_NUMBER = 5
@@ -28,9 +30,10 @@ class Example(NamedTuple):
     reply: object
 
     def messages(self) -> list[dict[str, str]]:
-        prompt = self.question.prompt
+        name, prompt = self.question.name, self.question.prompt
+        user = "".join(Request(self.call.model, name, prompt, None, Tuning()).parts())
         said = json.dumps(_as_asked(self.reply, self.question.schema()), ensure_ascii=False)
-        parts = {"system": prompt.system, "user": prompt.shared + prompt.own, "assistant": said}
+        parts = {"system": prompt.system, "user": user, "assistant": said}
         return [{"role": role, "content": content} for role, content in parts.items()]
 
 

@@ -11,6 +11,7 @@ from tribunal.hearing.steps import Procedure
 from tribunal.intake.names import listed, shown, suggest
 from tribunal.intake.tree import Node
 from tribunal.study.decisions.single import SEAT, SINGLE
+from tribunal.study.models import Models
 from tribunal.study.plan import Arm
 from tribunal.study.protocol import Protocol
 
@@ -30,13 +31,25 @@ class Setup(NamedTuple):
     procedure: Procedure
     flags: Flags
     seats: dict[str, str]
+    models: Models
 
     def planned(self) -> Arm:
         terms = {"procedure": self.procedure.name, "version": self.procedure.version}
         return Arm(self.seats, terms | structs.asdict(self.flags))
 
 
-def read_arm(name: str, said: Node, protocol: Protocol) -> Setup:
+def read_arms(protocol: Protocol) -> dict[str, Setup]:
+    setups = {name: _read_arm(name, said, protocol) for name, said in protocol.arms.items()}
+    used = {setup.models for setup in setups.values()}
+    if idle := [name for name, models in protocol.models.items() if models not in used]:
+        raise protocol.fields["models"].error(
+            f"no arm uses the line-up {listed(idle)}. Name it under an arm's `models`, or remove "
+            "it. A model for each seat goes one level down, under a line-up's name."
+        )
+    return setups
+
+
+def _read_arm(name: str, said: Node, protocol: Protocol) -> Setup:
     """Read a built-in arm, or one `like` it but for its `models` or what it goes `without`."""
     given = said.fields(optional=("like", "without", "models"))
     if "like" not in given and name not in BUILT_IN:
@@ -51,6 +64,5 @@ def read_arm(name: str, said: Node, protocol: Protocol) -> Setup:
     values: dict[str, Any] = {it: 0 if it == "debate_rounds" else False for it in off}
     models = protocol.lineup(given.get("models"))
     models.require_seats_among(SEATS)
-    return Setup(
-        procedure, Flags(**values), models.assign([SEAT] if procedure is SINGLE else SEATS)
-    )
+    seats = models.assign([SEAT] if procedure is SINGLE else SEATS)
+    return Setup(procedure, Flags(**values), seats, models)

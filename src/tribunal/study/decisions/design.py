@@ -13,7 +13,7 @@ from tribunal.hearing.events import FORMAT, Entry, Seated
 from tribunal.ledger.canonical import digest, encode
 from tribunal.ledger.seal import Openings
 from tribunal.store.runs import Filing
-from tribunal.study.decisions.arms import read_arm
+from tribunal.study.decisions.arms import read_arms
 from tribunal.study.decisions.measures import METRICS, measure
 from tribunal.study.decisions.rating import rate_records
 from tribunal.study.decisions.tasks import digests, read_tasks
@@ -31,17 +31,21 @@ if TYPE_CHECKING:
     from tribunal.study.report import Table
 
 
+PARTS = ("right", "wrong", "referred")
+
+
 class DecisionStudy(Design):
     KEYS = ("spans",)
     STARTER = Path(__file__).with_name("starter.yaml")
     METRICS = METRICS
     USUAL_METRICS = ("right", "wrong_adverse", "wrong_favourable", "referred", "trap_caught")
+    NEVER_HIDDEN = ("right", "referred")
 
     def __init__(self, protocol: Protocol, home: Path) -> None:
         super().__init__(protocol, home)
         fields = protocol.fields
         self.cases = read_tasks(fields["tasks"], home, protocol.path.parent)
-        self._setups = {name: read_arm(name, it, protocol) for name, it in protocol.arms.items()}
+        self._setups = read_arms(protocol)
         self._spans = whole(fields["spans"], 1, 100) if "spans" in fields else None
         self.tasks = digests(self.cases)
         self.arms = {name: setup.planned() for name, setup in self._setups.items()}
@@ -99,6 +103,14 @@ class DecisionStudy(Design):
         from tribunal.study.decisions.sections import sections  # Statistics are slow to import.
 
         return sections(self.cases, results, kept_ratings(folder))
+
+    def cautions(self, results: Sequence[Result], arms: Sequence[str]) -> Sequence[str]:
+        def counted(arm: str) -> str:
+            own = [it.scores for it in results if it.arm == arm]
+            counts = (f"{sum(it.get(part, 0) for it in own):,.0f} {part}" for part in PARTS)
+            return f"Of {len(own):,} trials, {arm} had {', '.join(counts)}."
+
+        return [" ".join(map(counted, arms)) + " A referral is never counted as right."]
 
     def notes(self) -> Sequence[str]:
         notes = [
