@@ -13,29 +13,21 @@ from tribunal.actions.paper_runs import PaperRun, refusals
 from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer, conduct
-from tribunal.hearing.events import Payload, ProviderCall, RunPaused, RunResumed, Seated
+from tribunal.hearing.events import Payload, RunPaused, RunResumed
 from tribunal.hearing.round import Round
-from tribunal.ledger.quotes import find_quote
 from tribunal.panel.choice import PanelChoice
-from tribunal.panel.seat import CLEARING, Failure, Seats
-from tribunal.review.drafting import entry
-from tribunal.review.literature import Lookup
-from tribunal.review.manuscript import Manuscript, Reference, manuscript_from_markdown
-from tribunal.review.paper import Paper
+from tribunal.panel.seat import Seats
+from tribunal.review.agenda import USUAL_PART, Agenda
 from tribunal.review.procedure import MIN_PART
-from tribunal.review.records import ChecksRecorded, Draft, PanelCalled, VerdictAsked
+from tribunal.review.records import PanelCalled
 from tribunal.review.rubric import RESEARCHER
-from tribunal.review.text import Text
 from tribunal.store.commit import Conflict
 from tribunal.store.papers import PaperRow
 
 Warn = Callable[[str], None]
 """Is told what is unwise about a panel, before any call is made."""
 
-USUAL_PART = 80_000
 MAX_PART = 10_000_000
-TRIES = 2
-"""How often a seat is called for one piece of work when its replies cannot be read."""
 
 
 class PaperSettings(msgspec.Struct, frozen=True):
@@ -71,19 +63,13 @@ async def seated(
     opened = run.paper.opened
     ids = [RESEARCHER] if opened.words else []
     ids += opened.rubric.lens_names if opened.mode == "tribunal" else []
-    async with open_panel(choice, ids, run.court.settings) as panel:
+    async with open_panel(choice, ids, run.court.settings, run.court.gate) as panel:
         await panel.preflight()
         if warn:
             for warning in panel.warnings:
                 warn(warning)
         run.panel = msgspec.json.encode(choice).decode()
         yield panel.seats
-
-
-def as_manuscript(content: Draft | Manuscript) -> Manuscript:
-    if isinstance(content, Manuscript):
-        return content
-    return manuscript_from_markdown(Text(content).markdown, "draft.md")
 
 
 async def carry_on(
@@ -108,13 +94,14 @@ class _Usher:
         observer: Observer | None,
         part_characters: int | None,
     ) -> None:
-        self._run, self._sitting, self._who = run, run.sitting, who
+        self._run, self._sitting = run, run.sitting
         self._seats, self._budget, self._observer = seats, budget, observer
         self._shown = run.sitting.saved
         self._calls: Counter[tuple[str, int]] = Counter()
         sizes = [it.part_characters for _, it in run.sitting.entries if isinstance(it, PanelCalled)]
         known = filter(None, [*sizes[-1:], paper_settings(run.court).part_characters])
-        self._part_characters = part_characters or min(known, default=USUAL_PART)
+        size = part_characters or min(known, default=USUAL_PART)
+        self._agenda = Agenda(who.name, seats, budget, size)
 
     async def run(self) -> None:
         sitting = self._sitting
@@ -129,7 +116,8 @@ class _Usher:
                 if isinstance(sitting.machine.waiting, Round) or self._resumptions() != term:
                     break
                 continue
-            step = self._next_step()
+            tries = self._calls[self._work()]
+            step = self._agenda.next_step(self._run.paper, sitting.entries, tries)
             if step is None or not self._take(step):
                 break
         self._show()
@@ -147,44 +135,8 @@ class _Usher:
         self._show()
         return not isinstance(step, RunPaused)
 
-    def _next_step(self) -> Payload | None:
-        paper = self._run.paper
-        reviewing = paper.stage == "under_review"
-        if paper.unchecked:
-            return _check_own_draft(paper)
-        if reviewing and not paper.open_lenses:
-            return VerdictAsked(self._who.name)
-        if not self._seats or not (reviewing or paper.opened.words):
-            return None
-        tries = self._calls[self._work()]
-        failures = self._failures() if tries else {}
-        if tries >= TRIES or any(why.cause in CLEARING for why in failures.values()):
-            if reviewing and len(paper.current.votes) >= paper.rubric.quorum:
-                return VerdictAsked(self._who.name)
-            lines = [f"{seat}: {why.detail}" for seat, why in failures.items()]
-            if reviewing and any(why.cause == "rejected" for why in failures.values()):
-                lines.append(
-                    f"If {self._part_characters:,} characters are too many for the model, set a "
-                    "smaller part_characters under [papers] in tribunal.toml."
-                )
-            return RunPaused("seats_unavailable", "\n".join(lines))
-        if spent := self._budget.exhausted():
-            return RunPaused("budget", spent)
-        panel = tuple(Seated(at, seat.provider, seat.model) for at, seat in self._seats.items())
-        return PanelCalled(panel, self._part_characters)
-
     def _work(self) -> tuple[str, int]:
         return self._run.paper.stage, len(self._run.paper.versions)
-
-    def _failures(self) -> dict[str, Failure]:
-        """Return why each seat gave up since the panel was last called."""
-        failures = {}
-        for _, item in reversed(self._sitting.entries):
-            if isinstance(item, PanelCalled):
-                break
-            if isinstance(item, ProviderCall) and item.failure and item.retry_in_ms is None:
-                failures[item.seat_id] = item.failure
-        return dict(sorted(failures.items()))
 
     def _resumptions(self) -> int:
         return sum(isinstance(item, RunResumed) for _, item in self._sitting.entries)
@@ -194,20 +146,3 @@ class _Usher:
             if self._observer:
                 self._observer(saved)
         self._shown = self._sitting.saved
-
-
-def _check_own_draft(paper: Paper) -> ChecksRecorded:
-    """Check a researcher's draft. Code wrote its references, so each is traced to its source."""
-    from tribunal.review.checks.report import report_on
-
-    sources = paper.search.sources if paper.search else ()
-
-    def trace(reference: Reference) -> Lookup:
-        for source in sources:
-            if find_quote(source.title, reference.text) or reference.text.endswith(entry(source)):
-                return Lookup("found", f"The search found it ({source.origin}).")
-        return Lookup("not_found", "It is none of the sources that the search found.")
-
-    manuscript = as_manuscript(paper.current.text.content)
-    report = report_on(manuscript, [trace(reference) for reference in manuscript.references])
-    return ChecksRecorded.of(paper.current.number, report, manuscript)
