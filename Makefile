@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lock schema
+.PHONY: demo test lint lock schema pictures
 
 demo: .venv/installed
 	$(BIN)/tribunal demo
@@ -17,6 +17,9 @@ lint: .venv/installed
 
 schema: .venv/installed
 	$(BIN)/tribunal schema decide > docs/decide-1.schema.json
+
+pictures: .venv/installed
+	$(BIN)/python -m scripts.pictures
 
 # Pins what is installed now.
 lock:
