@@ -27,7 +27,7 @@ def decided_once(command, court, count):
 
 
 def test_a_killed_batch_takes_its_children_along_and_is_finished_later(batch, command, court):
-    Path("in.csv").write_text(many(5000))
+    Path("in.csv").write_text(many(2000))
     process = start("in.csv", "out.csv", "--jobs", 2)
     until(lambda: hearings(court))
     process.kill()
@@ -42,7 +42,7 @@ def test_a_killed_batch_takes_its_children_along_and_is_finished_later(batch, co
 
 
 def test_ctrl_c_stops_every_process_quietly(court):
-    Path("in.csv").write_text(many(5000))
+    Path("in.csv").write_text(many(2000))
     process = start("in.csv", "out.csv", "--jobs", 2, start_new_session=True)
     until(lambda: len(hearings(court)) > 60)
     os.killpg(process.pid, signal.SIGINT)
@@ -52,24 +52,28 @@ def test_ctrl_c_stops_every_process_quietly(court):
 
 def test_a_full_disk_loses_nothing(sqlite, batch, command, court):
     def fill():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, 5_000_000))
 
-    Path("in.csv").write_text(many(80))
+    Path("in.csv").write_text(many(96))
     assert "cannot be used" in finish(start("in.csv", "out.csv", preexec_fn=fill), 1)
-    assert 0 < len(hearings(court)) < 80
-    batch(many(80))
-    decided_once(command, court, 80)
+    assert 0 < len(hearings(court)) < 96
+    batch(many(96))
+    decided_once(command, court, 96)
 
 
-def test_two_at_once_decide_each_row_once(backend, command, court):
-    header, *lines = many(96).splitlines(keepends=True)
+def test_several_at_once_decide_each_row_once(backend, command, court):
+    header, *lines = many(64).splitlines(keepends=True)
     Path("in.csv").write_text(header + "".join(lines))
     Path("back.csv").write_text(header + "".join(lines[::-1]))
-    both = start("in.csv", "out.csv"), start("in.csv", "same.csv"), start("back.csv", "other.csv")
-    for process in both:
+    all_three = (
+        start("in.csv", "out.csv"),
+        start("in.csv", "same.csv"),
+        start("back.csv", "other.csv"),
+    )
+    for process in all_three:
         finish(process)
     assert rows() == rows("same.csv") == rows("other.csv")[::-1]
-    decided_once(command, court, 96)
+    decided_once(command, court, 64)
 
 
 def calls(court):
@@ -97,27 +101,25 @@ def test_a_spent_budget_is_taken_up_with_no_call_made_again(batch, command, cour
 
 
 def test_half_heard_runs_are_resumed_after_a_kill(backend, batch, command, court):
-    answer, stalled = over_http(honest), []
+    answer, answered, most = over_http(honest), [], 60
 
     async def handler(request):
-        if len(server.requests) > 60 and "over" not in stalled:
-            stalled.append(request)
+        if len(answered) == most:
             await asyncio.sleep(600)
+        answered.append(request)
         return answer(request)
 
     Path("in.csv").write_text(THREE)
     with ModelServer(handler) as server:
         panel = ("--base-url", server.url, "--model", "m")
         process = start("in.csv", "out.csv", *panel)
-        until(lambda: stalled and len(calls(court)) == 60)
+        until(lambda: len(answered) == 60 and len(calls(court)) == 60)
         process.kill()
         finish(process, -signal.SIGKILL)
-        stalled.append("over")
-        asked, begun = len(server.requests), [run.id for run in hearings(court)]
+        most, begun = None, [run.id for run in hearings(court)]
         batch(THREE, *panel)
-        assert len(server.requests) - asked == 132 - 60
     assert column("run") == begun
-    assert len(calls(court)) == 132
+    assert len(answered) == len(calls(court)) == 132
     decided_once(command, court, 3)
 
 

@@ -163,3 +163,13 @@ def test_results_give_a_signed_or_appealed_case_as_it_now_stands(backend, batch,
     batch(THREE, code=1)
     assert (column("outcome")[1], column("status")[1]) == ("", "erased")
     assert len(hearings(court)) == 4
+
+
+def test_a_damaged_run_fails_its_row_alone(sqlite, batch, court):
+    batch(THREE, "--max-calls", 3, code=1)
+    with court.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE events SET line = replace(line, '7200', '9200')")
+    batch(THREE, code=1)
+    assert column("outcome") == ["", "deny", "refer"]
+    assert "is damaged" in column("error")[0]
+    assert len(hearings(court)) == 3

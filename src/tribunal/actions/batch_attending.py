@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import msgspec
@@ -10,17 +10,21 @@ import sqlalchemy as sa
 
 from tribunal.actions.bench import Bench
 from tribunal.actions.court import Court
+from tribunal.actions.procedures import find_procedure
 from tribunal.actions.records import find_hearing, open_sitting
 from tribunal.decide.caseload.gist import gist_of
+from tribunal.errors import TribunalError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import conduct
-from tribunal.hearing.events import RunResumed
+from tribunal.hearing.events import Entry, RunFinished, RunResumed
 from tribunal.hearing.sitting import Sitting
+from tribunal.hearing.steps import Refused
+from tribunal.hearing.verify import procedure_of
+from tribunal.ledger.chain import check_chain
 from tribunal.store.batch_claims import driving, keep_gist, set_driver
 from tribunal.store.batches import attend
 from tribunal.store.commit import Conflict
 from tribunal.store.database import StoreError
-from tribunal.store.erasure import RunErased
 from tribunal.store.errands import Errand, post_errand
 from tribunal.store.runs import StoredJournal
 from tribunal.store.statuses import UNFINISHED
@@ -57,7 +61,7 @@ async def see_to(
     court: Court, bench: Bench, budget: Budget, batch_id: str, run_id: str, *, new: bool
 ) -> None:
     """Return once the run has ended, or has stopped short under this command."""
-    with suppress(RunErased):
+    with passing_over():
         if new:
             await _drive(court, bench, budget, load(court, run_id))
         tried = new
@@ -74,6 +78,30 @@ async def see_to(
 
 def load(court: Court, run_id: str) -> Sitting:
     return open_sitting(court, find_hearing(court, run_id))
+
+
+def read_entries(court: Court, run_id: str) -> list[Entry]:
+    """Read a run's events, with their chain checked but not recounted, which takes far longer."""
+    events, problems = check_chain(StoredJournal(court.database, run_id).read()[0])
+    try:
+        if problems:
+            raise Refused(problems[0].detail)
+        return procedure_of(events[0], find_procedure).entries(events)
+    except Refused as error:
+        raise TribunalError(
+            f"The record of {run_id} is damaged: {error}. `tribunal verify {run_id}` shows where."
+        ) from None
+
+
+@contextmanager
+def passing_over() -> Iterator[None]:
+    """Leave a run that is erased or damaged as it is. Its row's result says so."""
+    try:
+        yield
+    except StoreError:
+        raise
+    except TribunalError:
+        pass
 
 
 def is_held(sitting: Sitting) -> bool:
@@ -101,12 +129,11 @@ def take_over(sitting: Sitting, driver: str | None, errand: Errand | None = None
     return True
 
 
-def note_gist(court: Court, sitting: Sitting) -> None:
-    if sitting.machine.finished and sitting.saved == len(sitting.entries):
-        gist = msgspec.json.encode(gist_of(sitting.entries))
-        keep_gist(court.database, sitting.journal.run_id, gist)
+def note_gist(court: Court, entries: Sequence[Entry]) -> None:
+    if isinstance(entries[-1].payload, RunFinished):
+        keep_gist(court.database, entries[0].event.run_id, msgspec.json.encode(gist_of(entries)))
 
 
 async def _drive(court: Court, bench: Bench, budget: Budget, sitting: Sitting) -> None:
     await conduct(sitting, bench.seats(sitting.entries[0].payload), budget)
-    note_gist(court, sitting)
+    note_gist(court, sitting.entries[: sitting.saved])

@@ -7,7 +7,15 @@ from functools import partial
 import msgspec
 
 from tribunal.actions.batch import Advance, new_batch
-from tribunal.actions.batch_attending import attending, is_held, load, note_gist, take_over
+from tribunal.actions.batch_attending import (
+    attending,
+    is_held,
+    load,
+    note_gist,
+    passing_over,
+    read_entries,
+    take_over,
+)
 from tribunal.actions.batch_entry import CHUNK, Overtaken, Registrar
 from tribunal.actions.batch_setup import Setup, setup_of
 from tribunal.actions.batch_table import Caseload
@@ -20,7 +28,6 @@ from tribunal.errors import InputError
 from tribunal.intake.source import Upload
 from tribunal.store.batch_claims import driving
 from tribunal.store.batches import Batch, add_batch, drop_upload, find_batch, read_upload
-from tribunal.store.erasure import RunErased
 from tribunal.store.errands import Errand, post_errand
 from tribunal.store.statuses import UNFINISHED
 
@@ -89,7 +96,7 @@ async def _queue_rows(
         # Before the rows are entered, since a worker that dies does not come back to those.
         for plan in registrar.plan(rows):
             if plan.status in UNFINISHED and (run_id := plan.entry.run_id):
-                with suppress(RunErased):
+                with passing_over():
                     _queue_again(court, run_id, partial(errand, run_id))
         advance(len(await registrar.enter(rows)))
         await asyncio.sleep(0.001)
@@ -113,4 +120,4 @@ async def _carry_row(court: Court, errand: Errand, again: bool) -> None:
     moved = find_hearing(court, errand.subject).length != queued.length
     limits = msgspec.json.encode(queued.limits).decode()
     await carry_hearing(court, Errand("hearing", errand.subject, limits), again or moved)
-    note_gist(court, load(court, errand.subject))
+    note_gist(court, read_entries(court, errand.subject))

@@ -1,28 +1,23 @@
 """A batch's rows, read from the store as their cases now stand."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
 
 from tribunal.actions.batch import CANCELLED_CASE, ERASED_CASE
+from tribunal.actions.batch_attending import read_entries
 from tribunal.actions.batch_setup import setup_of
 from tribunal.actions.court import Court
-from tribunal.actions.procedures import find_procedure
 from tribunal.decide.caseload.gist import Gist, gist_of
 from tribunal.decide.caseload.result import Result
 from tribunal.decide.caseload.summary import Heard, Summary, summarise
 from tribunal.decide.signoff import Signed
 from tribunal.errors import TribunalError
-from tribunal.hearing.events import Entry
-from tribunal.hearing.steps import Refused
-from tribunal.hearing.verify import procedure_of
-from tribunal.ledger.chain import check_chain
 from tribunal.store.batch_rows import ERROR, Later, StoredRow, read_rows, runs_of_cases
 from tribunal.store.batches import Batch
+from tribunal.store.database import StoreError
 from tribunal.store.erasure import RunErased
-from tribunal.store.runs import StoredJournal
 from tribunal.store.statuses import ANSWERING, ERASED, UNFINISHED
 
 PAGE = 200
@@ -73,8 +68,14 @@ def _row(court: Court, row: StoredRow, others: Sequence[Later], has_ids: bool) -
     if row.status == ERROR:
         return Row(Result(row=row.position, id=row.case_id, status=ERROR, error=row.error or ""))
     if row.run_id and row.status != ERASED:
-        with suppress(RunErased):
+        try:
             return _heard(court, row, row.run_id, others, has_ids)
+        except RunErased:
+            pass
+        except StoreError:
+            raise
+        except TribunalError as error:  # One damaged record must not hold up the rest.
+            return Row(Result(row=row.position, id=row.case_id, status=ERROR, error=str(error)))
     return Row(Result(row=row.position, id="", status=ERASED, error=ERASED_CASE))
 
 
@@ -90,7 +91,7 @@ def _heard(
         return Row(it, None, repeat)
     gist = msgspec.json.decode(row.gist, type=Gist) if row.gist else None
     if gist is None or gist.head != row.head:
-        gist = gist_of(_entries(court, run_id))
+        gist = gist_of(read_entries(court, run_id))
     it.outcome = it.panel_outcome = gist.outcome or ""
     it.grounds = it.panel_grounds = gist.grounds
     it.verdict, it.earlier, it.head = gist.verdict, gist.earlier, gist.head
@@ -113,11 +114,11 @@ def _bring_up_to_date(court: Court, it: Result, others: Sequence[Later]) -> None
         appeal = next((run for run in appeals if run.outcome), None)
         if appeal is None:
             break
-        gist = gist_of(_entries(court, appeal.id))
+        gist = gist_of(read_entries(court, appeal.id))
         it.outcome, it.status, it.since = gist.outcome or "", appeal.status, "appealed"
         it.grounds, it.verdict, it.run, it.head = gist.grounds, gist.verdict, appeal.id, gist.head
     for run in (run for run in bound if run.procedure == "signoff" and run.outcome):
-        entries = _entries(court, run.id)
+        entries = read_entries(court, run.id)
         signed: Signed = entries[0].payload
         it.outcome, it.status, it.since = signed.outcome, run.status, "signed"
         it.grounds, it.verdict = signed.grounds, entries[-1].payload.final_answer
@@ -129,16 +130,3 @@ def _bring_up_to_date(court: Court, it: Result, others: Sequence[Later]) -> None
     ):
         it.outcome, it.status, it.grounds, it.verdict = "", ERASED, (), ""
         it.error = "its sign-off or appeal has been erased, so its outcome is no longer known."
-
-
-def _entries(court: Court, run_id: str) -> list[Entry]:
-    """Read a run's events, with their chain checked but not recounted, which takes far longer."""
-    events, problems = check_chain(StoredJournal(court.database, run_id).read()[0])
-    try:
-        if problems:
-            raise Refused(problems[0].detail)
-        return procedure_of(events[0], find_procedure).entries(events)
-    except Refused as error:
-        raise TribunalError(
-            f"The record of {run_id} is damaged: {error}. `tribunal verify {run_id}` shows where."
-        ) from None

@@ -166,9 +166,10 @@ class _Command:
                     print_estimate((await forecast(court, bench, setup, cases, 0)).estimate)
                 batch = open_batch(court, self.path.name, setup, len(cases), queued=self.queue)
                 await self._decide(court, bench, batch, cases)
+            self._conclude(court, batch, setup, cases)
             if not (self.trial or self.queue):
                 checkpoint(court)
-            return self._conclude(court, batch, setup, cases)
+            return self._errors
 
     async def _decide(self, court: Court, bench: Bench, batch: Batch, cases: Caseload) -> None:
         if not self.trial:
@@ -185,11 +186,12 @@ class _Command:
         if self.queue:
             await _wait_for_workers(court, batch)
 
-    def _conclude(self, court: Court, batch: Batch, setup: Setup, cases: Caseload) -> int:
+    def _conclude(self, court: Court, batch: Batch, setup: Setup, cases: Caseload) -> None:
         with ExitStack() as stack:
             results = stack.enter_context(open_results(self.out, COLUMNS)) if self.out else None
             summary = summarise(setup.pack, self._written(court, batch, cases, results))
         standing = progress_of(court, batch)
+        standing.errors = self._errors
         if self.report:
             from tribunal.actions.batch_report import report_of
 
@@ -203,7 +205,6 @@ class _Command:
             for label, file in (("Results", self.out), ("Report", self.report)):
                 if file:
                     field(label, str(file))
-        return self._errors
 
     def _written(
         self, court: Court, batch: Batch, cases: Caseload, results: Results | None

@@ -169,7 +169,8 @@ def _claim_of(run_id: str) -> sa.Update:
 
 def _hearings(connection: sa.Connection, pack: str, ids: Collection[str]) -> list[tuple[str, str]]:
     query = sa.select(runs.c.number, runs.c.case_id, runs.c.id, runs.c.procedure)
-    rows = connection.execute(query.where(runs.c.case_id.in_(ids), runs.c.subject == pack))
+    named = [it for it in ids if it]  # Every erased run has the empty id.
+    rows = connection.execute(query.where(runs.c.case_id.in_(named), runs.c.subject == pack))
     newest_first = sorted(rows, key=lambda row: -row.number)
     return [(row.case_id, row.id) for row in newest_first if row.procedure == "decide"]
 
