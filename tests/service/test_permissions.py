@@ -100,6 +100,8 @@ def table(scene):
         "issue_token": ("o", {"name": "Ada", "role": "agent"}, None),
         "issue_link": ("or", run, None),
         "list_tokens": ("o", {"limit": 1}, None),
+        "list_deliveries": ("o", {}, None),
+        "redeliver": ("o", {"deliveryId": "msg_0"}, ABSENT),
         "revoke_token": ("o", {"tokenId": "key_0"}, ABSENT),
     }
 
@@ -150,7 +152,7 @@ SURFACES = {
         lambda scene, token: agent_clients.mcp_stdio(scene.service.court.settings.home, token),
         {"nobody": "agent"},
     ),
-    "a2a": (lambda scene, token: agent_clients.a2a(scene.service.url, token), {}),
+    "a2a": (lambda scene, token: agent_clients.a2a_http(scene.service.url, token), {}),
 }
 CLOSED_TO_NOBODY = ("mcp", "a2a")
 """These take no connection without a credential, so not even the open actions are open."""
@@ -165,7 +167,8 @@ def test_each_role_may_do_what_the_table_says_and_no_more(scene, surface):
     for holder, token in scene.tokens.items():
         role = taken_for.get(holder, holder)
         shut = role == "nobody" and surface in CLOSED_TO_NOBODY
-        with connect(scene, token) as call:
+        with connect(scene, token) as connection:
+            call = getattr(connection, "call", connection)
             for name, (letters, request, fault) in wanted.items():
                 code, _ = call(name, request)
                 if shut or LETTERS[role] not in letters:

@@ -1,6 +1,5 @@
 """The report on a paper, as Markdown or as one HTML file that loads nothing."""
 
-import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -8,14 +7,13 @@ from typing import Literal
 
 import jinja2
 
+from tribunal.charts.text import markdown_text, visible
 from tribunal.review.checks.model import CheckReport
 from tribunal.review.tally import displayed
 from tribunal.review.view import PaperView, VersionView
 
 Format = Literal["markdown", "html"]
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STANDINGS = {"not_found": "not found", "could_not_check": "not checked"}
 _HEADLINES = {
     "accepted": "Accepted",
@@ -64,21 +62,12 @@ def mean(value: float, bar: str) -> str:
     return displayed(Fraction(value).limit_denominator(10**9), bar)
 
 
-def _as_text(value: object) -> str:
-    """Make a value mean only itself in Markdown."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(_visible(value)).split()))
-
-
-def _visible(value: object) -> object:
-    return _UNSEEN.sub("\ufffd", value) if isinstance(value, str) else value
-
-
 @cache
 def _environment(format: Format) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tribunal.review"),
         autoescape=format == "html",
-        finalize=_visible if format == "html" else _as_text,
+        finalize=visible if format == "html" else markdown_text,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
