@@ -45,7 +45,7 @@ async def _new_case(visit: Visit) -> Response:
         pack=pack,
         examples=detail.examples,
         case=case,
-        typed={id: _as_typed(it, kinds[id]) for id, it in (case.facts or {}).items()},
+        typed={id: as_typed(it, kinds[id]) for id, it in (case.facts or {}).items()},
         blanks=blanks_of(pack.notice) if pack.notice else {},
         panels=await visit.perform("list_panels"),
     )
@@ -69,7 +69,7 @@ def _example(detail: PackDetail, name: str | None) -> CaseBody:
     return cases[name]
 
 
-def _as_typed(value: str, kind: str) -> str:
+def as_typed(value: str, kind: str) -> str:
     """Write a fact of the ledger so that, typed in, it can be read in only one way."""
     if kind not in ("money", "number", "ratio"):
         return value

@@ -100,8 +100,19 @@ export async function attempt(part, work, button) {
   }
 }
 
+const unsent = new AbortController();
+
+/** Have the browser ask before it leaves a form that has been typed in, unless `go` leads away. */
+export function keepTyped(form) {
+  const ask = (event) => event.preventDefault();
+  form.addEventListener("input", ({ inputType }) => {
+    if (inputType) addEventListener("beforeunload", ask, { signal: unsent.signal });
+  });
+}
+
 /** Go to another page. Awaited within `attempt`, it keeps the form busy until the page has gone. */
 export function go(address) {
+  unsent.abort();
   location.assign(address);
   return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
 }

@@ -1,9 +1,10 @@
-import { onSubmit } from "./api.js";
+import { keepTyped, onSubmit } from "./api.js";
 import { documents } from "./documents.js";
 import { file } from "./filing.js";
 
 const form = document.getElementById("appeal");
 
+keepTyped(form);
 onSubmit(form, async ({ statement = "", ...rest }) => {
   const body = { ...rest, statement, documents: await documents() };
   await file(form, `/api/runs/${form.dataset.run}/appeal`, body);

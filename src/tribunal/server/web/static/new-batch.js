@@ -46,7 +46,7 @@ function* remarks({ forecast: { estimate, errors, failing }, notRead, hasIds }) 
 
 /** Open the reading options if a message names one of them. */
 function offerOptions(messages) {
-  if (messages.some((it) => /--[a-z]|column/.test(it))) byId("reading").open = true;
+  if (messages.some((it) => /--[a-z]/.test(it))) byId("reading").open = true;
 }
 
 onSubmit(form, async (given) => {

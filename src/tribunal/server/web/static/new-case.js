@@ -1,9 +1,10 @@
-import { Refusal, onSubmit } from "./api.js";
+import { Refusal, keepTyped, onSubmit } from "./api.js";
 import { documents } from "./documents.js";
 import { file } from "./filing.js";
 
 const form = document.getElementById("case");
 
+keepTyped(form);
 onSubmit(form, async ({ id, facts, draft, notice, ...terms }) => {
   if (draft && !draft.outcome) {
     throw new Refusal("Choose the outcome of that decision.", { field: form.elements["draft.outcome"] });

@@ -1,4 +1,4 @@
-import { Refusal, go, onSubmit, post, values } from "./api.js";
+import { Refusal, go, keepTyped, onSubmit, post, values } from "./api.js";
 
 const form = document.getElementById("sign");
 
@@ -10,4 +10,7 @@ async function sign({ outcome, reason }) {
   await go(location.pathname);
 }
 
-if (form) onSubmit(form, sign);
+if (form) {
+  keepTyped(form);
+  onSubmit(form, sign);
+}
