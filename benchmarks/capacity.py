@@ -63,25 +63,25 @@ def cost(name, cases, server=None):
 
 
 def append_seconds(court, turns):
-    """Return the median time from asking for the log's lock to the end of the commit."""
+    """Time from asking for the log's lock to the end of the commit: the least, and the median."""
     held = []
     for n in range(turns):
         with court.database.writing_together() as connection:
             start = time.perf_counter()
             Log(connection, lock=True).append(Ended(1, f"run_{n}", "0" * 64, "0" * 64))
         held.append(time.perf_counter() - start)
-    return statistics.median(held)
+    return min(held), statistics.median(held)
 
 
 def log_held(turns):
     with installation("postgres") as (court, cluster):
-        usual = append_seconds(court, turns)
+        least, usual = append_seconds(court, turns)
         with court.database.reading() as backup:
             Log(backup)
             append_seconds(court, turns * 30)
             cluster.admin("ANALYZE", court.database.name)  # As autovacuum does each minute.
-            beside = append_seconds(court, turns)
-    print(f"An append holds the log for {usual * 1000:.2f} ms")
+            _, beside = append_seconds(court, turns)
+    print(f"An append holds the log for {usual * 1000:.2f} ms ({least * 1000:.2f} at best)")
     print(f"At two a case, that allows {86_400 / usual / 2e6:.1f} million cases a day")
     print(f"{turns * 30:,} appends into a backup, it takes {beside / usual:.2f} times as long")
 

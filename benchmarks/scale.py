@@ -120,7 +120,7 @@ def compare(backend, size):
     with installation(backend) as (small, _), installation(backend) as (large, _):
         few, many = readings(small, fill(small, SMALL)), readings(large, fill(large, size))
         print(
-            f"\n{backend}: least ms of {REPEATS} turns with {SMALL:,} runs and with {size:,}, and their ratio"
+            f"\n{backend}: best ms of {REPEATS} with {SMALL:,} runs, with {size:,}, and the ratio"
         )
         ratios = []
         for name in few:
