@@ -1,5 +1,6 @@
 """Staging one of our own hearings."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -39,6 +40,7 @@ _PAUSES = {
     "seats_unavailable": "The hearing is paused: too few seats can answer.",
     "interrupted": "The hearing is paused: it was interrupted.",
 }
+_PASSED_ON = "A vote for a vetoed outcome passes to its next choice, but never to an adverse one."
 _ENDINGS = {
     "decided": "The outcome is {}, and it is final.",
     "awaiting_signoff": "The outcome is {}, once a person signs it.",
@@ -252,6 +254,8 @@ class OurDirector:
             stage.veto(veto.key, veto.by or stage.seat("safety").name, veto.reason)
         tally = tuple((self._choice(row.outcome), row.votes) for row in count.final_tally)
         winner = count.winner if isinstance(count, events.Ratification) else None
-        yield stage.elect(Election(count.rule, count.public_reason, winner, tally))
+        passed_on = Counter(dict(tally)) != Counter(it.vote for it in stage.round.seats if it.vote)
+        reason = f"{count.public_reason} {_PASSED_ON}" if passed_on else count.public_reason
+        yield stage.elect(Election(count.rule, reason, winner, tally))
         if isinstance(count, events.EscalationTriggered):
             yield stage.redraft()

@@ -7,7 +7,7 @@ from msgspec import Struct
 Tone = Literal["favourable", "referral", "adverse", "stop", "plain"]
 Phase = Literal["ballot", "clerk", "critique", "revision", "election", "verdict"]
 
-GLANCE, LINE, PAUSE = 350, 1500, 2800
+GLANCE, LINE, PAUSE = 300, 1300, 2400
 """For how many milliseconds a moment holds the stage."""
 
 
@@ -53,9 +53,11 @@ class Seat(Value, frozen=True):
     seal: str = ""
     first: Choice | None = None
     vote: Choice | None = None
+    struck: bool = False
     key: str = ""
     """The candidate that it stands behind."""
-    struck: bool = False
+    vetoed: bool = False
+    """Whether that candidate has been vetoed."""
     cue: str = ""
     says: Note | None = None
     notes: tuple[Note, ...] = ()

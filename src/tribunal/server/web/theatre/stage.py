@@ -120,7 +120,7 @@ class Stage:
 
     def back(self, id: str, key: str) -> None:
         if card := self.card(key):
-            self.change_seat(id, key=key, vote=card.choice)
+            self.change_seat(id, key=key, vote=card.choice, vetoed=bool(card.vetoes))
 
     def revise(self, id: str, key: str, answer: str, steelman: str, change_my_mind: str) -> Moment:
         self.enter("revision", "Voting")
@@ -146,6 +146,8 @@ class Stage:
     def veto(self, key: str, by: str, reason: str) -> None:
         if (card := self.card(key)) and Note(by, reason) not in card.vetoes:
             self.change_card(card, vetoes=(*card.vetoes, Note(by, reason)))
+            for seat in self.round.seats:
+                self.change_seat(seat.id, vetoed=seat.vetoed or seat.key == key)
 
     def review(self, vetoes: Sequence[tuple[str, str]], *, binding: bool) -> Iterator[Moment]:
         """Take the safety seat's vetoes, each a key and a reason."""
@@ -185,7 +187,7 @@ class Stage:
         if Note(name, text) not in self._dissent:
             self._dissent += (Note(name, text),)
         if first:
-            self.note(id, Note("Dissents", text), cue="dissent")
+            self.note(id, Note("Dissent on record", text), cue="dissent")
             yield Moment(f"{name} dissents, and the record keeps it.", LINE, "dissent", id)
 
     def commit(self, text: str) -> Moment:

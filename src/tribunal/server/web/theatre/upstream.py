@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from tribunal.decide.page.v1.record import _SAFEGUARDS
-from tribunal.decide.page.v1.words import counted, spaced
+from tribunal.decide.page.v1.words import counted
 from tribunal.decide.page.v1.words import seat as seat_name
 from tribunal.ledger.upstream import schema as s
 from tribunal.ledger.upstream.javascript import parse
@@ -26,6 +26,14 @@ from tribunal.server.web.theatre.scene import (
     Word,
 )
 from tribunal.server.web.theatre.stage import Stage
+
+_STOPS = {
+    "stop_ratified": "The seats elected STOP.",
+    "max_spans": "It had filled all the spans that it was allowed.",
+    "degraded": "Too few seats answered, so its verdict is incomplete.",
+    "halted": "No seat proposed anything, so its verdict is incomplete.",
+    "budget": "Its budget was spent, so its verdict is incomplete.",
+}
 
 
 def _payload(seq: int, line: bytes) -> s.Closed:
@@ -78,8 +86,8 @@ class UpstreamDirector:
             case s.ProposalsRevealed():
                 for proposal in it.proposals:
                     self._cast(proposal)
-                line = f"The ballots open, with {counted(len(stage.round.cards), 'candidate')}."
-                yield Moment(line, PAUSE, "reveal")
+                offered = counted(len(stage.round.cards), "candidate")
+                yield Moment(f"The ballots open, with {offered}.", PAUSE, "reveal")
             case s.FeedbackIssued():
                 stage.enter("revision", "Voting")
                 authors = "hidden" if it.anonymized else "named"
@@ -93,7 +101,7 @@ class UpstreamDirector:
                 vetoes = [(self._key(no.candidate_key), no.public_reason) for no in vetoed]
                 yield from stage.review(vetoes, binding=it.veto_enabled)
             case s.HumanIntervention():
-                target = self._keys.get(it.target_key or "", it.target_key or "")
+                target = self._named(it.target_key) if it.target_key else ""
                 dictated, fate = it.channel == "voice", "It went on the record."
                 yield stage.hear(Word(seq, it.actor, it.kind, it.text, target, dictated, fate))
             case s.EscalationTriggered():
@@ -103,7 +111,8 @@ class UpstreamDirector:
             case s.DissentPreserved(dissent) if dissent.carried_from_span is msgspec.UNSET:
                 by = dissent.objection.raised_by
                 id = next((seat.id for seat in stage.round.seats if seat.role == by), "A seat")
-                yield from stage.dissent(id, dissent.objection.text)
+                against = self._named(dissent.objection.target_key)
+                yield from stage.dissent(id, f"Against {against}: {dissent.objection.text}")
             case s.SpanCommitted():
                 yield stage.commit(it.text)
             case s.RunFinished():
@@ -117,6 +126,10 @@ class UpstreamDirector:
             self.stage.change(cards=(*self.stage.round.cards, card))
             check_count(self.stage.round.cards, MAX_CARDS, "candidates")
         return self._keys[text]
+
+    def _named(self, text: str) -> str:
+        """A seat or a person can aim at a text that nobody proposed."""
+        return self._keys.get(text, f"“{text}”")
 
     def _cast(self, proposal: s.Proposal) -> None:
         id, surest = proposal.seat_id, max(proposal.candidates, key=lambda it: it.confidence)
@@ -135,9 +148,8 @@ class UpstreamDirector:
         return moment
 
     def _object(self, id: str, objections: list[s.Objection]) -> None:
-        for it in objections:  # A seat can aim at a text that nobody proposed.
-            target = self._keys.get(it.target_key, f"“{it.target_key}”")
-            self.stage.object_to(id, target, it.text, aloud=False)
+        for it in objections:
+            self.stage.object_to(id, self._named(it.target_key), it.text, aloud=False)
 
     def _elect(self, decision: s.Decision) -> Moment:
         stage = self.stage
@@ -154,5 +166,5 @@ class UpstreamDirector:
         if it.cancellation:
             why = f"{it.cancellation.actor} cancelled it: {it.cancellation.reason}"
             return self.stage.end(Ending("cancelled", None, why), "The run was cancelled.")
-        how = f"It was stopped by: {spaced(it.stopped_by)}."
+        how = _STOPS[it.stopped_by]
         return self.stage.end(Ending("ended", None, how), f"The run has ended. {how}")

@@ -24,7 +24,7 @@ export function morph(old, fresh) {
     unused.delete(twin);
     return [twin, child];
   });
-  for (const child of unused) remove(child);
+  for (const child of unused) child.remove();
   let previous = null;
   for (const [twin, child] of pairs) {
     const node = twin ?? child;
@@ -44,14 +44,4 @@ function skipsOnlyText(from, to) {
   }
   to.after(...between);
   return true;
-}
-
-/** Remove a node. If it had the focus, what held it takes it, so that the keyboard keeps its place. */
-export function remove(node) {
-  const holder = node.contains(document.activeElement) && node.parentElement.closest("section");
-  node.remove();
-  if (holder) {
-    holder.tabIndex = -1;
-    holder.focus({ preventScroll: true });
-  }
 }

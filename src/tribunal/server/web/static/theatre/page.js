@@ -9,11 +9,13 @@ const root = document.getElementById("theatre");
 const { run, play } = root.dataset;
 const player = new Player(root);
 const feed = new Feed(run, take, showTrouble);
+const arrived = [];
 let started = false;
 
 async function take(stretch) {
-  player.add(stretch.frames, stretch.open);
+  arrived.push(stretch.frames);
   if (stretch.more) return;
+  player.add(arrived.splice(0).flat(), stretch.open);
   if (!started) player.start(playsFromTheTop());
   started = true;
   if (!root.classList.contains("open")) return;

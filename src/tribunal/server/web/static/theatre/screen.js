@@ -1,5 +1,5 @@
 // Showing one frame of a reel, and the motion between one frame and the next.
-import { morph, parsed, remove } from "./morph.js";
+import { morph, parsed } from "./morph.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const EASE = "cubic-bezier(.3, .7, .2, 1)";
@@ -20,7 +20,7 @@ export class Screen {
     for (const span of [...this.#part("spans").children]) {
       if (wanted.has(span.id)) continue;
       this.#shown.delete(span.id);
-      remove(span);
+      span.remove();
     }
     for (const [id, markup] of wanted) {
       if (this.#shown.get(id) === markup) continue;
@@ -28,7 +28,10 @@ export class Screen {
       const before = moving && old && facesOf(old);
       if (!old) this.#part("spans").append(fresh);
       else if (!this.#isBeingRead(old, fresh)) morph(old, fresh);
-      else continue;
+      else {
+        this.#shown.delete(id);
+        continue;
+      }
       this.#shown.set(id, markup);
       if (before) turn(old, before, speed);
     }
@@ -42,10 +45,13 @@ export class Screen {
     return this.#root.querySelector(`#${id}`);
   }
 
-  /** A new round would take away a candidate that someone has opened, so the slate waits. */
+  /** A part waits while the next round would take away something in it that is open. */
   #isBeingRead(old, fresh) {
-    const opened = old.id === "slate" ? [...old.querySelectorAll("details[open]")] : [];
-    const waits = opened.some((it) => fresh.querySelector(`#${it.id}`)?.dataset.key !== it.dataset.key);
+    const isGone = (it) => fresh.querySelector(`#${it.id}`)?.dataset.key !== it.dataset.key;
+    const notes = (part) => part.querySelectorAll(".seat-notes dd").length;
+    const waits =
+      [...old.querySelectorAll(".candidate[open]")].some(isGone) ||
+      (old.querySelector(":popover-open") !== null && notes(fresh) < notes(old));
     old.classList.toggle("kept", waits);
     return waits;
   }

@@ -1,8 +1,7 @@
 // Taking part in an open hearing: speaking, withdrawing, continuing and cancelling.
 import { attempt, onSubmit, post, Refusal } from "../api.js";
-import { announce } from "../dom.js";
 import { offerDictation } from "./dictation.js";
-import { morph, parsed, remove } from "./morph.js";
+import { morph, parsed } from "./morph.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -53,10 +52,9 @@ export function showPresent({ present, open }) {
     targets.value = chosen.value;
   }
   if (open) return;
-  const typed = [...voice.querySelectorAll("textarea")].some((box) => box.value.trim());
-  if (!typed) return remove(voice);
+  const speaking = byId("speak")?.elements.text.value.trim() || byId("dictate")?.ariaPressed === "true";
+  if (!speaking) return voice.remove();
   const late = "The hearing has ended. What you put on the record now is kept, and changes nothing.";
   byId("spoken").textContent = late;
-  if (byId("cancelling")) remove(byId("cancelling"));
-  announce(late);
+  byId("cancelling")?.remove();
 }

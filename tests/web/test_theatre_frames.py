@@ -1,0 +1,167 @@
+"""The frames that the server draws for the theatre, of sound ledgers and of broken ones."""
+
+import asyncio
+import json
+import random
+import re
+
+import pytest
+from markupsafe import Markup
+
+from tests.support import upstream
+from tests.support.hearings import decide, honest, loan
+from tests.support.service import upload
+from tests.web.stagehands import example
+from tribunal.actions.bench import Bench
+from tribunal.actions.export import export_ledger
+from tribunal.actions.filing import Matter
+from tribunal.actions.hearings import Terms, hear
+from tribunal.actions.packs import open_pack
+from tribunal.decide.events import Flags
+from tribunal.decide.files.library import BUILT_IN
+from tribunal.errors import InputError
+from tribunal.panel.seat import Attempt, Failure
+from tribunal.server.web.theatre import dropped, following
+from tribunal.server.web.theatre.dropped import replay_of
+from tribunal.server.web.theatre.reel import Reel
+
+
+def last_of(frames):
+    """Return the text of each part, once all the frames have been shown."""
+    parts = {id: part for frame in frames for id, part in frame.parts.items()}
+    return {id: Markup(part).striptags() for id, part in parts.items()}
+
+
+def narration_of(frames):
+    return [Markup(it.parts["narration"]).striptags() for it in frames if "narration" in it.parts]
+
+
+def replayed(court, account):
+    return replay_of(export_ledger(court, account.run)).frames
+
+
+@pytest.mark.parametrize("pack", sorted(it.stem for it in BUILT_IN.glob("*.yaml")))
+def test_each_example_ends_on_its_own_verdict(court, pack):
+    found = open_pack(court, pack)
+    for it in found.examples:
+        account = asyncio.run(hear(court, Bench(), Matter(found.pack, it.case), Terms()))
+        shown = last_of(replayed(court, account))
+        assert account.outcome.replace("_", " ") in shown["ending"]
+        for at, span in enumerate(account.spans):
+            assert " ".join(span.text.split()) in shown[f"span-{at}"]
+            assert span.reason in shown[f"span-{at}"]
+
+
+def test_frames_are_the_same_however_they_are_asked_for(service, monkeypatch):
+    operator = service.operator
+    path = f"/runs/{example(operator)}/frames"
+    whole = operator.read(path)
+    assert not whole["more"]
+    taken, moments = [], Reel._moments
+    monkeypatch.setattr(Reel, "_moments", lambda *it: taken.append(it) or moments(*it))
+    monkeypatch.setattr(following, "BUDGET", 30_000)
+    for kept in (following.MAX_KEPT, 0):
+        monkeypatch.setattr(following, "MAX_KEPT", kept)
+        taken.clear()
+        stretches = [operator.read(path)]
+        while stretches[-1]["more"]:
+            stretches.append(operator.read(path, start=stretches[-1]["next"]))
+        assert len(stretches) > 5
+        assert [frame for it in stretches for frame in it["frames"]] == whole["frames"]
+        assert (len(taken) == whole["next"]) == bool(kept), "a follower costs each event once"
+
+
+def test_frames_and_pages_are_refused_as_the_api_refuses_them(service):
+    run = example(service.operator)
+    for start in ("-1", "x", "9999", "1e1"):
+        assert service.operator.get(f"/runs/{run}/frames?start={start}").status_code == 400
+    assert service.client().get(f"/runs/{run}/frames").json()["code"] == "unauthorized"
+    assert service.client().post("/verify/replay", json={}).json()["code"] == "unauthorized"
+    agent = service.holder("agent")
+    for path in (f"/runs/{run}", f"/runs/{run}/frames", f"/verify?run={run}"):
+        assert agent.get(path).status_code in (400, 404)
+        assert "approve" not in agent.get(path).text
+    page = service.holder("auditor").get(f"/runs/{run}").text
+    assert "format=bundle" in page
+    assert not re.search("auditor-link|format=notice|/appeal", page)
+
+    paper = service.operator.send_json("/api/papers", question="Does it hold?")["id"]
+    assert service.operator.get(f"/runs/{paper}").headers["location"] == f"/papers/{paper}"
+    assert service.operator.get(f"/runs/{paper}/frames").status_code == 400
+
+
+def test_safeguards_that_were_off_are_named(court):
+    flags = Flags(blind_round=False, debate_rounds=0, safety_veto=False)
+    frames = replayed(court, decide(court, loan(), honest, flags=flags))
+    assert "Switched off: secret ballots, debate, the safety veto" in last_of(frames[:1])["billing"]
+    assert "None has answered yet" in last_of(frames[:1])["billing"]
+    assert "Answered by scripted" in last_of(frames)["billing"]
+    assert "Evidence votes approve, in the open." in narration_of(frames)
+
+
+def test_a_seat_that_fails_is_shown_to_have_no_vote(court):
+    refusal = Attempt(None, failure=Failure("refusal", "It declined."))
+    account = decide(court, loan(), lambda it: refusal if it.seat == "evidence" else honest(it))
+    frames = replayed(court, account)
+    assert "Evidence gave no answer: It declined." in narration_of(frames)
+    assert "no vote" in last_of(frames)["seat-0"]
+    assert "5 of 5 seats" in last_of(frames)["span-0"]
+
+
+def test_upstreams_vetoes_and_scripted_seats_are_shown():
+    span = upstream.contested()
+    span.vetoed, span.rule, span.winner = ("Keep it.",), "R1", "Remove it."
+    events = upstream.build(span, upstream.stop())
+    for seat in events[0]["payload"]["panel"]:
+        seat["provider"] = "offline"
+    events[0]["payload"]["title"] = "Half an emoji: \ud83d, and \u202e"
+    replay = replay_of(json.dumps(events).encode())
+    shown = last_of(replay.frames)
+    assert "Scripted seats, not model output" in shown["billing"]
+    assert re.match("Remove it.*Rule: safety gate.*Keep it. Vetoed by Safety", shown["span-0"])
+    assert "Half an emoji: \ufffd, and [U+202E]" in replay.parts["title"]
+
+
+def _mangled(value, chance):
+    if isinstance(value, dict) and value:
+        key = chance.choice(list(value))
+        return value | {key: _mangled(value[key], chance)}
+    if isinstance(value, list) and value and chance.random() < 0.7:
+        at = chance.randrange(len(value))
+        return [*value[:at], _mangled(value[at], chance), *value[at + 1 :]]
+    others = {str: ["", "other"], list: [[], value], int: [0, 999]}
+    return chance.choice(others.get(type(value), [None]))
+
+
+def test_a_disordered_ledger_is_replayed_or_refused(court):
+    held = decide(court, loan({"outcome": "deny", "text": "Denied at 52%."}))
+    chance, fates = random.Random(1), set()
+    for sound in (json.loads(export_ledger(court, held.run))[:60], upstream.build()):
+        for _ in range(40):
+            events = [sound[0], *chance.sample(sound[1:], 25)]
+            for at in (0, chance.randrange(len(events))):
+                events[at] = events[at] | {"payload": _mangled(events[at]["payload"], chance)}
+            try:
+                fates.add(bool(replay_of(json.dumps(events).encode()).frames))
+            except InputError as error:
+                fates.add(str(error).partition(":")[0])
+    assert fates == {True, "This record cannot be replayed"}
+
+
+@pytest.mark.parametrize(("limit", "words"), [("MAX_EVENTS", "events"), ("BUDGET", "characters")])
+def test_a_ledger_past_a_limit_is_refused(monkeypatch, limit, words):
+    monkeypatch.setattr(dropped, limit, 20)
+    with pytest.raises(InputError, match=words):
+        replay_of(json.dumps(upstream.build()).encode())
+
+
+def test_files_that_are_no_ledger_are_refused_in_words(service):
+    for content in (b"", b"[]", b"[1]", b"{}", b"\xff\xfe\x00", b'[{"kind": []}]', b"[" * 5000):
+        file = upload("x.json", content)
+        assert (
+            "This record fails"
+            in service.operator.post("/verify/findings", json={"file": file}).text
+        )
+        for path in ("replay", "tampered"):
+            refused = service.operator.post(f"/verify/{path}", json={"file": file})
+            assert (refused.status_code, refused.json()["code"]) == (400, "bad_request")
