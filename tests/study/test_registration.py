@@ -205,3 +205,23 @@ def test_a_rewritten_plan_is_refused(court):
         path.write_text(path.read_text().replace("lower", "higher"))
     with pytest.raises(TribunalError, match="is not what the log holds"):
         study_findings(court, folder)
+
+
+def test_another_installation_can_report_a_study_but_not_go_on_with_it(court, tmp_path):
+    conduct(court, folder := small(), honest)
+    proof = (folder / "proof.json").read_bytes()
+    with Court(Settings(tmp_path / "elsewhere", None, {})) as other:
+        found = study_findings(other, folder)
+        assert found.hypothesis.registered
+        assert str(verifier_key(court)) in found.notes[0]
+        for attempt in (register_study, lambda *place: run(*place, honest, exploratory=True)):
+            with pytest.raises(InputError, match="log of another installation"):
+                attempt(other, folder)
+    assert (folder / "proof.json").read_bytes() == proof
+
+
+def test_results_of_another_protocol_are_not_reported_as_this_ones(court):
+    conduct(court, folder := small(), honest)
+    small(models="local/other")
+    with pytest.raises(InputError, match="as it now reads: changed the arms 'single', 'panel'"):
+        study_findings(court, folder)

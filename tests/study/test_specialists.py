@@ -31,7 +31,7 @@ LETTER = "The applicant has worked at the same cannery for eleven years without 
 
 
 def exported(folder="out"):
-    files = {seat: Path(folder, f"{seat}.jsonl").read_text().splitlines() for seat in SEATS}
+    files = {path.stem: path.read_text().splitlines() for path in Path(folder).glob("*.jsonl")}
     return {seat: [json.loads(it)["messages"] for it in lines] for seat, lines in files.items()}
 
 
@@ -47,6 +47,7 @@ def test_each_example_is_what_the_server_was_sent_and_what_it_answered(tribunal,
         tribunal("decide", "case.json", "--base-url", server.url, "--model", "any")
     done = json.loads(tribunal("study", "specialists", "out", "--json").stdout)
     assert sum(done["examples"].values()) == len(server.requests)
+    assert exported().keys() == set(SEATS)
     sent = {(it.system, it.user): it for it in server.requests}
     manifest = json.loads(Path("out/manifest.json").read_text())
     for seat, examples in exported().items():

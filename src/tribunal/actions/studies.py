@@ -63,7 +63,7 @@ def register_study(court: Court, path: Path, amend: str | None = None) -> Regist
     study = open_study(path, court.settings.home)
     folder, plan, log = study.folder, study.plan, court.database
     with folder.held():
-        history = history_of(log, folder)
+        history = _own_history(court, folder)
         step = next(reversed(history.registrations), None)
         changed = changes(logged_plan(folder, step.entry), plan) if step else []
         if changed and amend is None:
@@ -95,7 +95,7 @@ async def run_study(
     study = open_study(path, court.settings.home)
     folder, log = study.folder, court.database
     with folder.held():
-        _require_registered(study, history_of(log, folder), exploratory)
+        _require_registered(study, _own_history(court, folder), exploratory)
         async with _site(court, study, means) as site:
             await seat_all(study, site)
             if len(study.results()) < len(study.plan.trials):
@@ -141,6 +141,17 @@ async def _site(court: Court, study: Study, means: Means) -> AsyncIterator[Site]
         yield Site(folder, name, settings, store, seats, budget, means.give_up, scripted)
 
 
+def _own_history(court: Court, folder: Folder) -> History:
+    """A study's steps must all be in one log, or their order would show nothing."""
+    history = history_of(court.database, folder)
+    if history.signer:
+        raise WrongState(
+            f"This study is in the log of another installation, {history.signer.split('+')[0]}. "
+            "Go on with it there, or copy its protocol to a new folder to repeat it here."
+        )
+    return history
+
+
 def _require_registered(study: Study, history: History, exploratory: bool) -> None:
     folder = study.folder
     if history.registrations:
@@ -148,7 +159,7 @@ def _require_registered(study: Study, history: History, exploratory: bool) -> No
             raise _unregistered_changes(folder, changed)
     elif not (exploratory or history.began):
         raise WrongState(
-            f"This study is not registered in this installation's log. Run `tribunal study "
+            f"This study is not registered. Run `tribunal study "
             f"register {folder.path}` first, or add --exploratory: no result is then a test."
         )
 
@@ -161,7 +172,7 @@ def _unregistered_changes(folder: Folder, changed: list[str]) -> WrongState:
 
 
 def _has_data(folder: Folder) -> bool:
-    """Data that this log knows nothing of was made under another id, or on another machine."""
+    """Data that this log knows nothing of was made under another id, or copied in."""
     if not folder.store.exists():
         return folder.results.exists()
     with closing(Database(sqlite_url(folder.store.absolute()))) as store:

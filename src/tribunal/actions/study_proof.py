@@ -19,4 +19,5 @@ def write_proof(court: Court, folder: Folder, warn: Callable[[str], None] | None
             raise
         return warn(f"{folder.proof} is not up to date. {error}")
     with court.database.reading() as connection:
-        return save(folder.proof, prove(Log(connection), signed, folder.claim_id()))
+        proof = prove(Log(connection), signed, folder.claim_id())
+    return save(folder.proof, proof) if proof.inclusion else None

@@ -8,17 +8,25 @@ from tribunal.actions.court import Court
 from tribunal.errors import WrongState
 from tribunal.intake.output import write_file
 from tribunal.study import report
+from tribunal.study.changes import changes
 from tribunal.study.findings import findings
-from tribunal.study.history import history_of
+from tribunal.study.history import history_of, logged_plan
 from tribunal.study.study import open_study
 
 
 def study_findings(court: Court, path: Path) -> report.Study:
     """Analyse a study as its protocol says, against this installation's log."""
     study = open_study(path, court.settings.home)
-    if not study.results():
-        raise WrongState(f"There are no results yet. `tribunal study run {path}` comes first.")
-    return findings(study, history_of(court.database, study.folder))
+    history = history_of(court.database, study.folder)
+    if study.results():
+        return findings(study, history)
+    ran = [entry for _, entry in history.steps if entry.step == "recorded"]
+    if changed := ran and changes(logged_plan(study.folder, ran[-1]), study.plan):
+        raise WrongState(
+            f"The results are not those of the protocol as it now reads: {'; '.join(changed)}. "
+            f"Undo that, or analyse {study.folder.scores} as a table."
+        )
+    raise WrongState(f"There are no results yet. `tribunal study run {path}` comes first.")
 
 
 def write_reports(found: report.Study, outs: Sequence[Path]) -> None:

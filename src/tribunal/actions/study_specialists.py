@@ -4,15 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from msgspec import Struct, field
 
 from tribunal.actions.court import Court
 from tribunal.decide.events import Flags, HearingStarted
 from tribunal.decide.files.case_file import unsealed
-from tribunal.decide.pack import SEATS
 from tribunal.decide.procedure import DECIDE
 from tribunal.errors import InputError, TribunalError
 from tribunal.hearing.events import ProviderCall
@@ -66,7 +66,11 @@ def export_specialists(
         if any(out.iterdir()):
             raise InputError(f"{out} is not empty. Name a new folder.")
     with ExitStack() as stack, writing(out):
-        files = {seat: stack.enter_context(replacing(out / f"{seat}.jsonl")) for seat in SEATS}
+
+        @cache
+        def file_of(seat: str) -> BinaryIO:
+            return stack.enter_context(replacing(out / f"{seat}.jsonl"))
+
         for run in runs:
             try:
                 examples = _examples(court, run.id, locks)
@@ -76,12 +80,13 @@ def export_specialists(
             manifest.hearings += 1
             for it in examples:
                 call, line = it.call, json.dumps({"messages": it.messages()})
-                files[call.seat_id].write(f"{line}\n".encode())
+                file_of(call.seat_id).write(f"{line}\n".encode())
                 source = Source(
                     run.id, call.step, call.served_model or call.model, call.prompt_hash
                 )
                 manifest.lines.setdefault(call.seat_id, []).append(source)
-    save(out / "manifest.json", manifest)
+    if manifest.lines:
+        save(out / "manifest.json", manifest)
     return manifest
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from tribunal.hearing.budget import Budget, Usage
+from tribunal.hearing.budget import Budget
 from tribunal.hearing.events import ProviderCall
 from tribunal.ledger.event import from_line
 from tribunal.store.database import Database
@@ -34,15 +34,8 @@ class Allowance(Budget):
         return super().admit() and self._own.admit()
 
 
-def spent_in(store: Database) -> Usage:
-    """Add up every call of a study: of unfinished trials and of judges too."""
-    usage = Usage()
-    for call in _calls(store):
-        usage.add(call)
-    return usage
-
-
 def _calls(store: Database) -> Iterator[ProviderCall]:
+    """Yield every call of a study: of unfinished trials and of judges too."""
     for run in list_runs(store):
         for event in map(from_line, StoredJournal(store, run.id).lines_from(0)):
             if event.kind == ProviderCall.kind:

@@ -160,6 +160,11 @@ def _notes(study: Study, history: History) -> Iterator[str]:
         last = logged_plan(study.folder, history.registrations[-1].entry)
         if changed := changes(last, study.plan):
             yield f"The protocol has changes that were never logged: {'; '.join(changed)}."
+    if history.signer:
+        yield (
+            f"The registration is known only from proof.json, signed by {history.signer}. Check "
+            "that against its owner's key, with `tribunal study verify --key`."
+        )
     if others := history.namesakes(study.plan.digest):
         yield f"Other studies in the log that have run this very protocol: {others:,}."
     if dropped := len(read_results(study.folder.results)) - len(study.results()):

@@ -12,10 +12,10 @@ keys/           what each blind sheet's codes stand for
 ratings/        the sheets that came back
 """
 
-import fcntl
 import secrets
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -71,14 +71,16 @@ class Folder:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Keep other writers out. The system lets go if this process is killed."""
-        with writing(self.path):
-            file = (self.path / ".lock").open("w")
-        with file:
+        """Keep other writers out. SQLite's lock works on every system, and ends with a kill."""
+        with ExitStack() as stack:
             try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise WrongState(f"Another command is at work in {self.path}.") from None
+                lock = stack.enter_context(closing(sqlite3.connect(self.path / ".lock", timeout=0)))
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise WrongState(f"Another command is at work in {self.path}.") from None
+                raise InputError(f"{self.path} cannot be written to: {error}.") from None
             yield
 
 

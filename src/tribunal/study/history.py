@@ -10,12 +10,15 @@ from msgspec import Struct
 
 from tribunal.errors import TribunalError
 from tribunal.ledger.canonical import digest, encode
+from tribunal.ledger.file import Malformed
 from tribunal.ledger.log_entry import StudyStep
+from tribunal.ledger.note import BadSignature
 from tribunal.store.database import Database
 from tribunal.store.log import Log
 from tribunal.store.registrations import Step, enter_step, steps_by_study
 from tribunal.study.folder import Folder, load, save
 from tribunal.study.plan import Plan
+from tribunal.study.proof import Proof, proven_steps
 from tribunal.study.results import digest_of, lines_of
 
 T = TypeVar("T")
@@ -35,6 +38,8 @@ class History:
     steps: Sequence[Step]
     others: Sequence[Sequence[Step]] = ()
     """The steps of the log's other studies."""
+    signer: str | None = None
+    """If the steps are another installation's, known only from the folder's proof: its key."""
 
     @property
     def registrations(self) -> list[Step]:
@@ -72,7 +77,13 @@ def history_of(log: Database, folder: Folder) -> History:
     with log.reading() as connection:
         studies = steps_by_study(Log(connection))
     own = studies.pop(folder.id or "", [])
-    return History(own, list(studies.values()))
+    if own or not (folder.id and folder.proof.exists()):
+        return History(own, list(studies.values()))
+    proof = load(folder.proof, Proof)
+    try:
+        return History(proven_steps(proof, folder.id)[0], signer=proof.key)
+    except (Malformed, BadSignature) as error:
+        raise TribunalError(f"{folder.proof} proves nothing: {error}.") from None
 
 
 def enter(

@@ -68,4 +68,4 @@ def _case(started: HearingStarted) -> Iterator[str]:
 
 def _listed(texts: Sequence[str]) -> str:
     lines = dict.fromkeys(" ".join(text.split()) for text in texts)
-    return "\n".join(f"\u2022 {line}" for line in lines if line)
+    return "\n".join(f"({number}) {line}" for number, line in enumerate(filter(None, lines), 1))
