@@ -34,6 +34,7 @@ runs = sa.Table(
     ),
     sa.Index(
         "ix_runs_waiting",
+        "waiting",
         "number",
         sqlite_where=sa.text("waiting = 1"),
         postgresql_where=sa.text("waiting"),

@@ -13,7 +13,7 @@ _PROPORTIONS = {
     "ix_runs_outcome": "1000000 20000 1",
     "ix_runs_owner": "1000000 10000 1",
     "ix_runs_status": "1000000 5000 1",
-    "ix_runs_waiting": "200 1",
+    "ix_runs_waiting": "1000000 100 1",
     "ix_runs_parent": "1000000 2",
     "ix_runs_case": "1000000 2 1",
     "sqlite_autoindex_runs_1": "1000000 1",
@@ -34,7 +34,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_runs_waiting",
         "runs",
-        ["number"],
+        ["waiting", "number"],
         sqlite_where=sa.text("waiting = 1"),
         postgresql_where=sa.text("waiting"),
     )
