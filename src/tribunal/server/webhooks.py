@@ -116,7 +116,8 @@ class _Sender:
 
     def _settle(self, delivery: Delivery, answer: _Answer) -> None:
         if 200 <= answer.status < 300:
-            return outbox.settle(self._database, delivery, "delivered", answer.words)
+            outbox.settle(self._database, delivery, "delivered", answer.words)
+            return
         gone = answer.status == 410
         left = () if gone else RETRY_SECONDS[delivery.attempts - 1 :]
         retry = max(left[0] * random.uniform(1, 1 + JITTER), answer.wait_seconds) if left else 0

@@ -170,5 +170,11 @@ def find_credential(database: Database, digest: str) -> Credential | None:
     return Credential(*row) if row else None
 
 
+def list_credentials(database: Database, paper: str) -> list[Credential]:
+    query = sa.select(*credentials.c[Credential._fields]).where(credentials.c.paper == paper)
+    with database.reading() as connection:
+        return [Credential(*row) for row in connection.execute(query.order_by(credentials.c.name))]
+
+
 def _drop(connection: sa.Connection, paper: str, name: str) -> bool:
     return bool(connection.execute(credentials.delete().filter_by(paper=paper, name=name)).rowcount)

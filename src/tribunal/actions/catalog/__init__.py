@@ -22,6 +22,7 @@ _TOPICS = (
     "checks",
     "batches",
     "papers",
+    "paper_teams",
     "publishing",
     "oversight",
     "credentials",

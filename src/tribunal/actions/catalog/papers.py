@@ -22,10 +22,10 @@ from tribunal.actions.catalog.action import (
 )
 from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Role
-from tribunal.actions.paper_queued import requeue_paper
-from tribunal.actions.paper_runs import PaperRun
+from tribunal.actions.paper_access import find_paper
+from tribunal.actions.paper_panel import stored_choice
 from tribunal.actions.papers import MAX_PAGE, Listing, Receipt
+from tribunal.errors import InputError
 from tribunal.review.checks import CheckReport
 from tribunal.review.literature import Source
 from tribunal.review.manuscript import Manuscript, parse_manuscript
@@ -116,26 +116,6 @@ class PaperReport(AboutPaper, frozen=True):
     format: Literal["html", "markdown"] = "html"
 
 
-class CallPanel(AboutPaper, frozen=True):
-    panel: Name | None = None
-    budget: Spending | None = None
-
-
-class Dismiss(AboutPaper, frozen=True):
-    name: Name
-
-
-class Invite(Dismiss, frozen=True):
-    role: Role
-    lens: Name | None = None
-
-
-class Invitation(Reply, frozen=True):
-    name: str
-    credential: str | None
-    """Shown once. It is a token for this one part in this one paper."""
-
-
 @action("GET /api/p2pclaw/search", FILERS | PARTICIPANTS)
 async def search_p2pclaw(court: Court, caller: Caller, request: SearchNetwork) -> list[Source]:
     """Search the P2PCLAW network for prior work."""
@@ -151,11 +131,13 @@ def create_paper(court: Court, caller: Caller, request: CreatePaper) -> PaperVie
 @action("POST /api/papers/research", FILERS)
 async def research(court: Court, caller: Caller, request: Research) -> PaperView:
     """Search prior work on a question, and set a panel to draft, review and revise a paper."""
+    if (panel := panel_of(court, request.panel)).is_rules:
+        raise InputError("panel: research needs a panel of models. `list_panels` lists them.")
     return await paper_lab.research(
         court,
         caller.identity(),
         request.question,
-        panel_of(court, request.panel),
+        panel,
         mode=request.mode,
         places=request.places,
         sources=request.sources,
@@ -166,12 +148,18 @@ async def research(court: Court, caller: Caller, request: Research) -> PaperView
 
 @action("POST /api/papers/review", FILERS, upload=True)
 async def review_manuscript(court: Court, caller: Caller, request: ReviewManuscript) -> PaperView:
-    """File a manuscript or a revision, check it, and set a panel of models to review it."""
+    """File a manuscript or a revision, check it, and set a panel of models to review it.
+
+    Unless a panel is named, a revision goes to the one that read the paper last.
+    """
+    who, last = caller.identity(), None
+    if request.revises and not request.panel:
+        last = stored_choice(find_paper(court, who, request.revises))
     return await paper_lab.review_manuscript(
         court,
-        caller.identity(),
+        who,
         _manuscript(request.file),
-        panel_of(court, request.panel),
+        last or panel_of(court, request.panel),
         revises=request.revises,
         changelog=request.changelog,
         offline=request.offline,
@@ -233,32 +221,6 @@ def submit_review(court: Court, caller: Caller, request: SubmitReview) -> Receip
 def ask_verdict(court: Court, caller: Caller, request: AboutPaper) -> PaperView:
     """Close the round and tally it, if enough reviews are in."""
     return papers.ask_verdict(court, caller.identity(), request.paper_id)
-
-
-@action("POST /api/papers/{paperId}/panel", FILERS)
-def call_panel(court: Court, caller: Caller, request: CallPanel) -> PaperView:
-    """Set a panel, by default the paper's last, to do whatever the paper waits for."""
-    who = caller.identity()
-    run = PaperRun.find(court, who, request.paper_id)
-    panel = panel_of(court, request.panel) if request.panel else None
-    requeue_paper(run, who, limits_of(request.budget), panel)
-    return run.view(who)
-
-
-@action("POST /api/papers/{paperId}/invite", FILERS)
-def invite(court: Court, caller: Caller, request: Invite) -> Invitation:
-    """Issue a credential for one author or one reviewer of your paper."""
-    who, name = caller.identity(), request.name
-    return Invitation(
-        name, papers.invite(court, who, request.paper_id, name, request.role, request.lens)
-    )
-
-
-@action("POST /api/papers/{paperId}/dismiss", FILERS)
-def dismiss(court: Court, caller: Caller, request: Dismiss) -> Invitation:
-    """Revoke an author's or a reviewer's credential. What they did stays on the record."""
-    papers.revoke(court, caller.identity(), request.paper_id, request.name)
-    return Invitation(request.name, None)
 
 
 def _manuscript(file: Upload) -> Manuscript:

@@ -1,0 +1,65 @@
+"""Who works on a paper: a panel that is called to it, and those who are invited."""
+
+from tribunal.actions import papers
+from tribunal.actions.access import Caller
+from tribunal.actions.catalog.action import FILERS, MEMBERS, Name, Reply, action
+from tribunal.actions.catalog.papers import AboutPaper
+from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
+from tribunal.actions.court import Court
+from tribunal.actions.paper_access import Role
+from tribunal.actions.paper_queued import requeue_paper
+from tribunal.actions.paper_runs import PaperRun
+from tribunal.actions.paper_team import Team, team_of
+from tribunal.review.view import PaperView
+
+
+class CallPanel(AboutPaper, frozen=True):
+    panel: Name | None = None
+    budget: Spending | None = None
+
+
+class Dismiss(AboutPaper, frozen=True):
+    name: Name
+
+
+class Invite(Dismiss, frozen=True):
+    role: Role
+    lens: Name | None = None
+
+
+class Invitation(Reply, frozen=True):
+    name: str
+    credential: str | None
+    """Shown once. It is a token for this one part in this one paper."""
+
+
+@action("GET /api/papers/{paperId}/team", MEMBERS)
+def get_paper_team(court: Court, caller: Caller, request: AboutPaper) -> Team:
+    """Say whether a panel is at work on a paper, how far each seat has got, and who is invited."""
+    return team_of(court, caller.identity(reading=True), request.paper_id)
+
+
+@action("POST /api/papers/{paperId}/panel", FILERS)
+def call_panel(court: Court, caller: Caller, request: CallPanel) -> PaperView:
+    """Set a panel, by default the paper's last, to do whatever the paper waits for."""
+    who = caller.identity()
+    run = PaperRun.find(court, who, request.paper_id)
+    panel = panel_of(court, request.panel) if request.panel else None
+    requeue_paper(run, who, limits_of(request.budget), panel)
+    return run.view(who)
+
+
+@action("POST /api/papers/{paperId}/invite", FILERS)
+def invite(court: Court, caller: Caller, request: Invite) -> Invitation:
+    """Issue a credential for one author or one reviewer of your paper."""
+    who, name = caller.identity(), request.name
+    return Invitation(
+        name, papers.invite(court, who, request.paper_id, name, request.role, request.lens)
+    )
+
+
+@action("POST /api/papers/{paperId}/dismiss", FILERS)
+def dismiss(court: Court, caller: Caller, request: Dismiss) -> Invitation:
+    """Revoke an author's or a reviewer's credential. What they did stays on the record."""
+    papers.revoke(court, caller.identity(), request.paper_id, request.name)
+    return Invitation(request.name, None)
