@@ -10,8 +10,8 @@ from tribunal.store.runs import list_runs
 RUNS = 30_000
 FILL = f"""
     WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {RUNS})
-    INSERT INTO runs (id, procedure, subject, case_id, parent, panel, status, outcome, owner, waiting,
-        head, length, opened_ms, updated_ms)
+    INSERT INTO runs (id, procedure, subject, case_id, parent, panel, status, outcome, owner,
+        waiting, head, length, opened_ms, updated_ms)
     SELECT 'run_' || n, CASE WHEN n % 1000 = 1 THEN 'signoff' ELSE 'decide' END,
         CASE WHEN n % 1000 = 2 THEN 'rare' ELSE 'usual' END,
         CASE WHEN n % 1000 = 3 THEN 'rare-' ELSE 'usual-' END || n,
