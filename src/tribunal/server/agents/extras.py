@@ -83,6 +83,7 @@ def _schema(shape: type) -> Json:
     (root,), named = msgspec.json.schema_components([shape], ref_template="{name}")
     named = {name: {k: v for k, v in it.items() if k != "title"} for name, it in named.items()}
     named["Upload"] = _FILE
+    named.get("Request", {}).pop("description", None)  # It says that there are no fields.
 
     def inlined(node: Any) -> Any:
         if isinstance(node, list | tuple):
