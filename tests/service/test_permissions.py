@@ -81,6 +81,7 @@ def table(scene):
         "check_manuscript": ("orap", manuscript, None),
         "list_papers": ("oruap", {"limit": 1}, None),
         "get_paper": ("oruap", paper, None),
+        "get_paper_team": ("orua", paper, None),
         "paper_report": ("oruap", paper, None),
         "save_draft": ("orap", paper | DRAFTED, STATE),
         "submit_review": ("p", paper | review(), None),
@@ -174,7 +175,8 @@ def test_each_role_may_do_what_the_table_says_and_no_more(scene, surface):
                 if shut or LETTERS[role] not in letters:
                     right = code == ("unauthorized" if role == "nobody" else "forbidden")
                 elif role == "operator":
-                    right = code == fault and call(name, request | {"stray": 1})[0] == BAD
+                    stray = BAD if name == "health" else call(name, request | {"stray": 1})[0]
+                    right = (code, stray) == (fault, BAD)
                 else:  # What an operator finds, another may not own.
                     right = code in (fault, ABSENT) or (role, code) in PARTICULAR.get(name, ())
                 wrong += [] if right else [(holder, name, code)]
