@@ -21,7 +21,7 @@ from tribunal.decide.events import Flags
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.errors import InputError
 from tribunal.panel.seat import Attempt, Failure
-from tribunal.server.web.theatre import dropped, following
+from tribunal.server.web.theatre import following
 from tribunal.server.web.theatre.dropped import replay_of
 from tribunal.server.web.theatre.reel import Reel
 
@@ -79,7 +79,7 @@ def test_frames_and_pages_are_refused_as_the_api_refuses_them(service):
     assert service.client().post("/verify/replay", json={}).json()["code"] == "unauthorized"
     agent = service.holder("agent")
     for path in (f"/runs/{run}", f"/runs/{run}/frames", f"/verify?run={run}"):
-        assert agent.get(path).status_code in (400, 404)
+        assert agent.get(path).status_code == 404
         assert "approve" not in agent.get(path).text
     page = service.holder("auditor").get(f"/runs/{run}").text
     assert "format=bundle" in page
@@ -148,9 +148,25 @@ def test_a_disordered_ledger_is_replayed_or_refused(court):
     assert fates == {True, "This record cannot be replayed"}
 
 
-@pytest.mark.parametrize(("limit", "words"), [("MAX_EVENTS", "events"), ("BUDGET", "characters")])
+def test_a_ledger_replays_the_same_however_it_was_saved(court):
+    clean = export_ledger(court, decide(court, loan(id="Zoë-1")).run)
+    spread = json.dumps(json.loads(clean), indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert replay_of(spread.encode(encoding)) == replay_of(clean)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("dropped.MAX_EVENTS", "events"),
+        ("reel.MAX_CHARACTERS", "characters"),
+        ("reel.MAX_SPANS", "spans"),
+        ("limits.MAX_NOTES", "remarks"),
+        ("upstream.MAX_CARDS", "candidates"),
+    ],
+)
 def test_a_ledger_past_a_limit_is_refused(monkeypatch, limit, words):
-    monkeypatch.setattr(dropped, limit, 20)
+    monkeypatch.setattr(f"tribunal.server.web.theatre.{limit}", 1)
     with pytest.raises(InputError, match=words):
         replay_of(json.dumps(upstream.build()).encode())
 

@@ -8,7 +8,14 @@ from playwright.sync_api import expect
 from tests.support.hearings import ballot, script
 from tests.support.service import loan_case, serving
 from tests.web.stagehands import casting, example, ledger_of, seat, skip_until, speak, watch
-from tests.web.tabs import MARKUP, assert_accessible, assert_fits_a_phone, assert_text_stayed_text
+from tests.web.tabs import (
+    MARKUP,
+    Tabs,
+    assert_accessible,
+    assert_fits_a_phone,
+    assert_text_stayed_text,
+)
+from tribunal.server.listening import listen
 
 LOW_SCORE = loan_case(credit_score=600)
 
@@ -121,7 +128,7 @@ def test_a_held_hearing_takes_words_and_goes_on(service, tabs):
     expect(tab.get_by_role("link", name="Appeal")).to_have_count(0)
 
 
-def test_updates_disturb_nothing_and_survive_a_lost_server(service, cast, tabs):
+def test_updates_disturb_nothing_and_survive_a_lost_stream(service, cast, tabs):
     cast.held = {"critique"}
     run = service.operator.file(LOW_SCORE, mode="mock")
     tab = watch(tabs, run)
@@ -160,6 +167,24 @@ def test_updates_disturb_nothing_and_survive_a_lost_server(service, cast, tabs):
     expect(tab.locator("#span-0 .why")).to_be_visible()
     expect(box).to_have_value("Half a thought")
     expect(tab.locator("#spoken")).to_contain_text("The hearing has ended.")
+
+
+def test_a_page_follows_its_hearing_across_a_restart(browser, monkeypatch):
+    with serving() as first:
+        run, tabs = example(first.operator, hold=True), Tabs(browser, first)
+        tab = watch(tabs, run)
+        tab.get_by_label("Your words").fill("Half a thought")
+    try:
+        expect(tab.locator("#trouble")).to_contain_text("cannot be reached")
+        port = int(first.url.rpartition(":")[2])
+        monkeypatch.setattr("tests.support.service.listen", lambda host, _: listen(host, port))
+        with serving() as second:
+            second.operator.send_json(f"/api/runs/{run}/resume")
+            skip_until(tab, tab.locator("#span-0"))
+            expect(tab.locator("#trouble")).to_be_empty()
+            expect(tab.get_by_label("Your words")).to_have_value("Half a thought")
+    finally:
+        tabs.close()
 
 
 def test_dictated_words_go_on_the_record_as_such(service, tabs):

@@ -10,6 +10,7 @@ from fastapi import FastAPI, Response
 from tribunal.actions.catalog.action import MAX_UPLOAD_BODY, Upload
 from tribunal.actions.catalog.arguments import fields_of
 from tribunal.actions.catalog.checks import Verified
+from tribunal.actions.catalog.faults import fault_of
 from tribunal.actions.verify import ledger_in
 from tribunal.errors import InputError
 from tribunal.server.api import body_of
@@ -33,7 +34,8 @@ def add_verify(app: FastAPI, site: Site) -> None:
         try:
             found = await visit.perform("verify_run", runId=run, **visit.asked("head", "key"))
         except InputError as error:
-            return await visit.render("verify/page.html", 400, found=None, refusal=str(error))
+            status = fault_of(error).status
+            return await visit.render("verify/page.html", status, found=None, refusal=str(error))
         record = await visit.perform("get_run", runId=run)
         return await visit.render(
             "verify/page.html",

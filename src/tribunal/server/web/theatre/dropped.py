@@ -4,11 +4,9 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from tribunal.actions.verify import ledger_in
-from tribunal.server.web.theatre.director import Unplayable, check_count
+from tribunal.server.web.theatre.limits import MAX_EVENTS, Unplayable, check_count
 from tribunal.server.web.theatre.parts import case_parts
 from tribunal.server.web.theatre.reel import Frame, Reel
-
-MAX_EVENTS, BUDGET = 10_000, 16_000_000
 
 
 class Replay(Struct):
@@ -23,7 +21,4 @@ def replay_of(content: bytes) -> Replay:
     check_count(lines, MAX_EVENTS, "events")
     reel = Reel(lines[0])
     opening = {**reel.still(), **case_parts(reel.director.matter(lines))}
-    frames = reel.play(lines, BUDGET)
-    if reel.next < len(lines):
-        raise Unplayable(f"it would take more than {BUDGET:,} characters to show")
-    return Replay(opening, frames)
+    return Replay(opening, reel.play(lines))

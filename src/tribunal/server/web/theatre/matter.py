@@ -4,7 +4,7 @@ from tribunal.decide.events import HearingStarted
 from tribunal.decide.pack import STOP, Pack
 from tribunal.decide.page.v1.words import spaced
 from tribunal.decide.worksheet import Worksheet
-from tribunal.server.web.theatre.director import Unplayable
+from tribunal.server.web.theatre.limits import Unplayable
 from tribunal.server.web.theatre.scene import STOPPING, Choice, Exhibit, Matter, Note
 
 

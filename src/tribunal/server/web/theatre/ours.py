@@ -14,7 +14,7 @@ from tribunal.decide.page.v1.words import seat as seat_name
 from tribunal.decide.rules.seat import PROVIDER
 from tribunal.hearing import events as shared
 from tribunal.ledger.event import from_line
-from tribunal.server.web.theatre.director import MAX_CARDS, MAX_SEATS, Unplayable, check_count
+from tribunal.server.web.theatre.limits import MAX_CARDS, MAX_SEATS, Unplayable, check_count, joined
 from tribunal.server.web.theatre.matter import choice_of, matter_of
 from tribunal.server.web.theatre.scene import (
     GLANCE,
@@ -108,6 +108,7 @@ class OurDirector:
             case shared.BlindCommitment():
                 yield stage.seal(it.seat_id, it.proposal_hash)
             case shared.ProposalsRevealed():
+                check_count(it.proposals, MAX_SEATS, "ballots in one round")
                 for opened in it.proposals:
                     self._cast(opened.seat_id, opened.reply)
                 yield stage.reveal([opened.seat_id for opened in it.proposals])
@@ -222,7 +223,7 @@ class OurDirector:
         for ballot in slate.struck:
             id, faults = ballot.seat_id, tuple(fault.detail for fault in ballot.faults)
             struck = Struck(stage.seat(id).name, self._choice(ballot.outcome), faults)
-            stage.change(struck=(*stage.round.struck, struck))
+            stage.change(struck=joined(stage.round.struck, struck))
             stage.change_seat(id, struck=True)
             stage.note(id, Note("Struck by the clerk", "; ".join(faults)), cue="strike")
             line = f"The clerk strikes the ballot of {struck.seat}: {'; '.join(faults)}."
@@ -247,6 +248,7 @@ class OurDirector:
 
     def _count(self, count: events.Count) -> Iterator[Moment]:
         stage = self.stage
+        check_count(count.votes, MAX_SEATS, "votes in one election")
         for vote in count.votes:
             stage.change_seat(vote.seat_id, key="", vote=None)
             stage.back(vote.seat_id, vote.final or "")

@@ -6,7 +6,8 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from tribunal.ledger.upstream import is_upstream
-from tribunal.server.web.theatre.director import MAX_SPANS, Director, check_count
+from tribunal.server.web.theatre.director import Director
+from tribunal.server.web.theatre.limits import MAX_CHARACTERS, MAX_SPANS, Unplayable, check_count
 from tribunal.server.web.theatre.ours import OurDirector
 from tribunal.server.web.theatre.parts import Part, draw_part, parts_of
 from tribunal.server.web.theatre.scene import Moment
@@ -38,15 +39,17 @@ class Reel:
             for _ in self._moments(line):
                 self._shown = parts_of(self.stage, self._speaker)
 
-    def play(self, lines: Sequence[bytes], budget: int) -> list[Frame]:
+    def play(self, lines: Sequence[bytes], budget: int | None = None) -> list[Frame]:
         """Take events until they run out, or until their frames pass `budget` characters."""
-        frames = []
+        frames, size = [], 0
         for line in lines:
-            if budget < 0:
+            if budget is not None and size > budget:
                 break
             for moment in self._moments(line):
                 frames.append(self._frame(moment))
-                budget -= sum(map(len, frames[-1].parts.values()))
+                size += sum(map(len, frames[-1].parts.values()))
+                if size > MAX_CHARACTERS:
+                    raise Unplayable(f"it would take over {MAX_CHARACTERS:,} characters to show")
         return frames
 
     def still(self) -> dict[str, Markup]:

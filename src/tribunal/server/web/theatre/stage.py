@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tribunal.decide.page.v1.words import opening, spaced
+from tribunal.server.web.theatre.limits import joined
 from tribunal.server.web.theatre.scene import (
     GLANCE,
     LINE,
@@ -69,13 +70,12 @@ class Stage:
         """Add to what a seat has said. With a `cue`, the first note is shown at its place."""
         kept = tuple(it for it in notes if it.text)
         shown = {"cue": cue, "says": kept[0]} if kept and cue is not None else {}
-        self.change_seat(id, notes=self.seat(id).notes + kept, **shown)
+        self.change_seat(id, notes=joined(self.seat(id).notes, *kept), **shown)
 
     def answered(self, id: str, model: str) -> None:
         if self.billing.panel == "models":
             self.change_seat(id, model=model)
-            models = tuple(dict.fromkeys((*self.billing.models, model)))
-            self.billing = replace(self.billing, models=models)
+            self.billing = replace(self.billing, models=joined(self.billing.models, model))
 
     def fail(self, id: str, why: str, *, retried: bool) -> Moment:
         name = self.seat(id).name
@@ -112,9 +112,10 @@ class Stage:
         return Moment(f"{opened}: {tally or 'no ballot was cast'}.", PAUSE, "reveal")
 
     def object_to(self, id: str, key: str, text: str, *, aloud: bool = True) -> None:
-        objection = Note(self.seat(id).name, text)
-        if (card := self.card(key)) and objection not in card.objections:
-            self.change_card(card, objections=(*card.objections, objection))
+        if card := self.card(key):
+            self.change_card(
+                card, objections=joined(card.objections, Note(self.seat(id).name, text))
+            )
         heading = f"Objects to {key}" if aloud else f"Maintains against {key}"
         self.note(id, Note(heading, text), cue="objection" if aloud else None)
 
@@ -144,8 +145,8 @@ class Stage:
         return Moment(f"{before.name} votes for {key}.", GLANCE, "", id)
 
     def veto(self, key: str, by: str, reason: str) -> None:
-        if (card := self.card(key)) and Note(by, reason) not in card.vetoes:
-            self.change_card(card, vetoes=(*card.vetoes, Note(by, reason)))
+        if card := self.card(key):
+            self.change_card(card, vetoes=joined(card.vetoes, Note(by, reason)))
             for seat in self.round.seats:
                 self.change_seat(seat.id, vetoed=seat.vetoed or seat.key == key)
 
@@ -184,8 +185,7 @@ class Stage:
     def dissent(self, id: str, text: str) -> Iterator[Moment]:
         name = self.seat(id).name
         first = all(it.heading != name for it in self._dissent)
-        if Note(name, text) not in self._dissent:
-            self._dissent += (Note(name, text),)
+        self._dissent = joined(self._dissent, Note(name, text))
         if first:
             self.note(id, Note("Dissent on record", text), cue="dissent")
             yield Moment(f"{name} dissents, and the record keeps it.", LINE, "dissent", id)

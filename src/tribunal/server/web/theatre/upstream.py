@@ -9,7 +9,7 @@ from tribunal.decide.page.v1.words import counted
 from tribunal.decide.page.v1.words import seat as seat_name
 from tribunal.ledger.upstream import schema as s
 from tribunal.ledger.upstream.javascript import parse
-from tribunal.server.web.theatre.director import MAX_CARDS, MAX_SEATS, Unplayable, check_count
+from tribunal.server.web.theatre.limits import MAX_CARDS, MAX_SEATS, Unplayable, check_count
 from tribunal.server.web.theatre.scene import (
     PAUSE,
     STOPPING,

@@ -7,16 +7,17 @@ import { Player } from "../theatre/player.js";
 const byId = (id) => document.getElementById(id);
 const [form, chooser] = [byId("check"), byId("file")];
 const drawn = async (path, body) => parsed(await (await send("POST", path, body)).text());
+let chosen = null;
 
 async function check() {
   const { head, key, run } = values(form);
-  const [chosen] = chooser.files;
+  const checking = chosen;
   if (!chosen && run) return location.assign(`/verify?${new URLSearchParams(values(form))}`);
   if (!chosen) throw new Refusal("Choose a record first.", { field: chooser });
   byId("result").replaceChildren(); // Another file's result must not stand beside this one's name.
-  const request = { file: await upload(chosen), head, key };
+  const request = { file: await upload(checking), head, key };
   const result = await drawn("/verify/findings", request);
-  if (chooser.files[0] !== chosen) return check();
+  if (chosen !== checking) return check();
   byId("result").replaceWith(result);
   offerNextSteps(request);
   byId("conclusion").focus();
@@ -63,7 +64,13 @@ function showTheatre(shown) {
 }
 
 onSubmit(form, check);
-chooser.addEventListener("change", () => chooser.files.length && attempt(form, check));
+// Emptied first, so that a file which has been edited can be chosen again.
+chooser.addEventListener("click", () => (chooser.value = ""));
+chooser.addEventListener("change", () => {
+  if (!chooser.files.length) return;
+  [chosen] = chooser.files;
+  attempt(form, check);
+});
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 document.addEventListener("dragover", (event) => {
@@ -78,7 +85,7 @@ document.addEventListener("drop", (event) => {
   form.classList.remove("dragging");
   leave();
   const { files } = event.dataTransfer;
-  if (files.length === 1) chooser.files = files;
+  if (files.length === 1) [chosen] = chooser.files = files;
   attempt(form, () => {
     if (files.length !== 1) throw new Refusal("Drop one record at a time.");
     return check();
