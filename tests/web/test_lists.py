@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -57,7 +58,7 @@ def test_a_table_is_checked_filed_followed_downloaded_and_compared(page, service
     expect(page.locator("#batch .form-error")).to_contain_text("monthly_income")
     page.get_by_label("Monthly income").fill("Pay")
     check.click()
-    expect(page.locator("#checked")).to_contain_text("--decimal-mark")
+    expect(page.locator("#checked")).to_contain_text(re.compile("decimal.?mark", re.I))
     page.get_by_label("Decimal mark").select_option(",")
     expect(decide).to_be_hidden()
     check.click()

@@ -108,7 +108,7 @@ def test_a_bad_address_gets_a_page_with_the_right_status(service):
         ("/static/../render.py", 404, "Nothing is here"),
         ("/new?pack=lendng", 404, "There is no pack"),
         (f"/new?pack={LENDING}&example=none", 404, "no example"),
-        ("/runs/run_0/sign", 404, "not the id of a run"),
+        ("/runs/run_0/sign", 404, "run_0"),
         ("/batches/none/rows", 404, "Nothing is here"),
         ("/runs?status=happy", 400, "status"),
         ("/runs?search=%00", 400, "U+0000"),

@@ -2,6 +2,7 @@
 import { attempt, clearErrors, go, onSubmit, post, upload } from "./api.js";
 import { element } from "./dom.js";
 
+const OPTION = /\b(columns|decimal.?mark|date.?order|ratios|reference|sheet)\b/i;
 const byId = (id) => document.getElementById(id);
 const [form, checked, fileButton] = [byId("batch"), byId("checked"), byId("file")];
 const count = (number) => number.toLocaleString("en");
@@ -46,7 +47,7 @@ function* remarks({ forecast: { estimate, errors, failing }, notRead, hasIds }) 
 
 /** Open the reading options if a message names one of them. */
 function offerOptions(messages) {
-  if (messages.some((it) => /--[a-z]/.test(it))) byId("reading").open = true;
+  if (messages.some((it) => OPTION.test(it))) byId("reading").open = true;
 }
 
 onSubmit(form, async (given) => {
