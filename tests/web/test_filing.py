@@ -182,6 +182,25 @@ def test_a_reviewer_signs_from_the_docket_by_keyboard(tabs, service):
     expect(tab.get_by_role("row", name="PA-7")).to_contain_text("Signed or appealed")
 
 
+def test_a_signer_sees_dissent_vetoes_and_other_hearings(page, service):
+    operator = service.operator
+    case = loan_case() | {"draft": {"outcome": "deny", "text": "Denied."}}
+    first, run = heard(operator, case), heard(operator, case, hold=True)
+    word = {"kind": "veto", "text": "The income is unconfirmed.", "targetKey": "approve"}
+    operator.send_json(f"/api/runs/{run}/intervene", **word)
+    while operator.settled(run)["status"] == "paused":
+        operator.send_json(f"/api/runs/{run}/resume")
+    finding = page.get_by_role("region", name="What the panel found")
+
+    page.goto(f"/runs/{first}/sign")
+    expect(finding).to_contain_text(operator.settled(first)["spans"][0]["dissent"][0]["text"])
+    expect(page.get_by_role("heading", name="Nothing to sign")).to_be_visible()
+    page.goto(f"/runs/{run}/sign")
+    expect(finding).to_contain_text("The income is unconfirmed.Veto by Olga Operator")
+    expect(finding.locator(f'a[href="/runs/{first}"]')).to_have_text("approve")
+    expect(page.get_by_role("button", name="Sign", exact=True)).to_be_visible()
+
+
 def test_an_appeal_with_a_corrected_fact_changes_the_outcome(page, service):
     run = heard(service.operator, loan_case(credit_score=596))
     page.goto(f"/runs/{run}")
