@@ -17,6 +17,10 @@ class WrongState(InputError):
     """The request is sound, but what it names has moved on: a run has ended, or is signed."""
 
 
+class Unavailable(InputError):
+    """The settings are sound, but what they name does not answer. Later, it may."""
+
+
 class Unauthorized(TribunalError):
     """No credential was given, or it is unknown, revoked or expired."""
 

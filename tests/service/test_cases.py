@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.pdfs import pdf
 from tests.support.service import LENDING, loan_case, upload
+from tribunal.actions.appeals import lodge_appeal
 from tribunal.actions.verify import verify_bytes
 
 
@@ -198,3 +199,59 @@ def test_an_erased_run_is_gone_from_every_route(api):
         assert (reply.status_code, "Olga Operator" in reply.text) == (404, True)
     assert api.read("/api/runs")["recorded"] == []
     assert "R-1" not in api.get("/api/search").text
+
+
+def test_a_run_is_named_by_its_whole_id_so_that_a_cases_id_finds_no_other_run(api, tribunal):
+    run = referred(api)
+    for start in (run[4:8], run[:-1]):
+        assert api.get(f"/api/runs/{start}/hearing").status_code == 404
+        assert api.post(f"/api/runs/{start}/erase", json={"reason": "No."}).status_code == 404
+    linked = json.loads(tribunal("token", "link", run[:8], "--json").stdout)
+    assert linked["credential"]["runId"] == run
+    for erased in ([run], []):  # A second erasure finishes a first that was cut off.
+        assert api.send_json(f"/api/runs/{run}/erase", reason="Asked to.")["erased"] == erased
+
+
+def test_a_page_follows_only_a_run_that_its_reader_may_see(service, api):
+    agent = service.holder("agent")
+    first, second, others = referred(agent), referred(agent), referred(api)
+    api.send_json(f"/api/runs/{second}/erase", reason="Asked to.")
+    assert [it["runId"] for it in agent.read("/api/search", after=second)["runs"]] == [first]
+    for after in (others, "2"):
+        assert agent.get("/api/search", params={"after": after}).status_code == 404
+
+
+def test_the_docket_loses_nobody_when_a_pages_last_hearing_moves_on(api):
+    waiting, held = referred(api), api.settled(api.file(hold=True))["run"]
+    after = api.read("/api/docket", limit=1)["next"]
+    api.send_json(f"/api/runs/{held}/cancel")
+    assert [it["runId"] for it in api.read("/api/docket", after=after)["runs"]] == [waiting]
+
+
+def test_a_damaged_run_does_not_shut_the_docket(service, api):
+    waiting, held = referred(api), api.settled(api.file(loan_case("H-1"), hold=True))["run"]
+    api.send_json(f"/api/runs/{held}/intervene", kind="question", text="Why?")
+    with service.court.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE events SET line = 'damaged' WHERE seq = 3")
+    assert [it["runId"] for it in api.read("/api/docket")["runs"]] == [held, waiting]
+
+
+def test_a_retry_that_overlaps_its_own_appeal_gets_the_same_run(service, api, monkeypatch):
+    run, first = api.settled(api.file(loan_case(credit_score=580)))["run"], []
+    path, body = f"/api/runs/{run}/appeal", {"statement": "Not mine.", "idempotencyKey": "k"}
+
+    def overtaken(*arguments, **more):
+        monkeypatch.setattr("tribunal.actions.catalog.cases.lodge_appeal", lodge_appeal)
+        first.append(service.client(api.token).send_json(path, **body))
+        return lodge_appeal(*arguments, **more)
+
+    monkeypatch.setattr("tribunal.actions.catalog.cases.lodge_appeal", overtaken)
+    assert [api.send_json(path, **body)] == first
+
+
+def test_a_link_to_a_sign_off_says_that_it_opens_the_hearing(service, api):
+    run = referred(api)
+    signoff = api.send_json(f"/api/runs/{run}/sign", outcome="approve", reason="Fine.")["runId"]
+    made = api.send_json(f"/api/runs/{signoff}/link")
+    assert made["credential"]["runId"] == run
+    assert signoff in service.client(made["token"]).get(f"/api/runs/{run}/export").text

@@ -1,13 +1,18 @@
 """What is checked before any action: the address, the credential, the size and the rate."""
 
+import base64
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.service import LENDING, loan_case, serving, upload
+from tests.support.service import LENDING, loan_case, serving, until, upload
 from tribunal.actions import access
 from tribunal.decide.files.library import BUILT_IN
+from tribunal.server.gate import PROBES
 from tribunal.server.rates import Rates
+from tribunal.store.database import StoreError
 
 JSON = {"Content-Type": "application/json"}
 
@@ -219,3 +224,107 @@ def test_metrics_count_requests_and_runs_and_name_no_case(service, api):
     assert "decided" in text
     assert run not in text
     assert "Case-Of-Note" not in text
+
+
+def test_nothing_in_a_request_is_silently_ignored(api):
+    run, body = api.settled(api.file())["run"], {"packId": LENDING}
+    for reply, words in [
+        (api.post("/api/run?hold=true", json=body), "in the body"),
+        (api.post("/api/run", json=body, headers={"Idempotency-Key": ""}), "idempotencyKey"),
+        (api.post("/api/run", json=body | {"case": None}), "case is null"),
+        (api.get(f"/api/runs/{run}/events?afterseq=5"), "afterSeq"),
+        (api.get(f"/api/runs/{run}/export?format=pdf"), "'bundle', 'html'"),
+    ]:
+        assert (reply.status_code, words in reply.text[:300]) == (400, True), reply.text[:300]
+    assert len(api.read("/api/search")["runs"]) == 1
+
+
+def test_base64_may_be_wrapped_as_the_usual_tools_wrap_it(api):
+    text = "A line of a payslip. " * 20 + "The end."
+    for newline in ("\n", "\r\n"):
+        content = base64.encodebytes(text.encode()).decode().replace("\n", newline)
+        read = api.send_json("/api/documents", file={"name": "a.txt", "content": content})
+        assert read["text"] == text
+
+
+def test_a_large_upload_under_a_bad_token_is_told_of_the_token(service):
+    reply = service.client("revoked").post("/api/documents", content=b" " * 2**22, headers=JSON)
+    assert reply.status_code == 401
+
+
+def test_only_a_few_large_bodies_are_held_at_once(monkeypatch):
+    monkeypatch.setattr("tribunal.server.bodies.LARGE_AT_ONCE", 1)
+    monkeypatch.setattr("tribunal.server.bodies.TURN_SECONDS", 0.05)
+    body, go = json.dumps({"file": upload("a.txt", b"Text.")}).encode(), threading.Event()
+    padding = b" " * (2**21 + 1)
+
+    def slowly():
+        yield padding * 2
+        go.wait(120)
+        yield body
+
+    with serving(worker=False) as service, ThreadPoolExecutor(1) as pool:
+
+        def sent(content):
+            client = service.client(service.operator.token)
+            return client.post("/api/documents", content=content, headers=JSON).status_code
+
+        first = pool.submit(until, lambda: sent(slowly()) == 200)
+        try:
+            until(lambda: sent(padding + body) == 429)
+            assert sent(body) == 200
+        finally:
+            go.set()
+        assert first.result()
+        until(lambda: sent(padding + body) == 200)
+
+
+def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, monkeypatch):
+    home = service.court.settings.home
+    (home / "packs").mkdir()
+    (home / "packs" / "broken.yaml").write_text("id: [")
+    denied, referred, held = (
+        api.settled(api.file(loan_case(credit_score=score), hold=hold))["run"]
+        for score, hold in ((500, False), (None, False), (700, True))
+    )
+    paper = api.send_json("/api/papers", question="Do hedgerows help bees?")["id"]
+    export, table = f"/api/runs/{denied}/export?format=", upload("t.csv", b"id,income\n1,2\n")
+    replies = [
+        (api.get(export + "notice"), "fields[sender]="),
+        (api.get(export + "notice&fields[a]=b"), "fields, a"),
+        (api.get(export + "dsa"), "format=notice"),
+        (api.get(export + "ledger&openings=true"), "openings goes only with format=bundle"),
+        (api.get(f"/api/runs/{referred}/export?format=notice"), "`sign_off`"),
+        (api.get(f"/api/runs/{held}/export?format=notice"), "`resume_run`"),
+        (api.get(f"/api/runs/{paper}/hearing"), "`get_paper`"),
+        (api.get("/api/papers/x"), "`list_papers`"),
+        (api.get("/api/batches/x"), "`list_batches`"),
+        (api.get("/api/packs/broken"), "packs/broken.yaml, line 1"),
+        (api.get("/api/panel"), "TRIBUNAL_BASE_URL"),
+        (api.post("/api/run", json={"packId": LENDING, "mode": "local"}), "TRIBUNAL_BASE_URL"),
+        (api.post("/api/batches", json={"packId": LENDING, "file": table}), "columns["),
+        (api.post(f"/api/runs/{held}/erase", json={"reason": " "}), "Give reason"),
+        (api.post("/api/verify", json={"runId": denied}), "pass one with head"),
+        (service.client("wrong").get("/api/runs"), "Ask an operator"),
+    ]
+
+    def unusable(database, digest):
+        raise StoreError(f"The store at {database.name} cannot be used: the disk is full.")
+
+    monkeypatch.setattr("tribunal.store.tokens.find_token", unusable)
+    replies.append((service.client("wrong").get("/api/runs"), "The store cannot be used"))
+    for reply, words in replies:
+        assert words in reply.text
+        assert not [it for it in ("--", "tribunal ", str(home)) if it in reply.text], reply.text
+
+
+def test_the_servers_own_failure_is_protected_and_counted_like_any_reply(api, monkeypatch):
+    monkeypatch.setattr("tribunal.store.tokens.list_tokens", lambda *_, **__: 1 / 0)
+    reply = api.get("/api/tokens", headers={"Connection": "close"})
+    assert (reply.status_code, reply.json()["code"]) == (500, "internal")
+    assert "content-security-policy" in reply.headers
+    assert 'route="/api/tokens",status="500"} 1.0' in api.get("/metrics").text
+
+
+def test_a_monitor_may_ask_for_the_head_alone(service):
+    assert [service.client().head(it).status_code for it in PROBES] == [200, 200]

@@ -17,6 +17,11 @@ import pytest
 from tests.support.hearings import honest, over_http
 from tests.support.model_server import ModelServer
 from tests.support.service import Client, loan_case, serving, until
+from tribunal.actions.court import Court
+from tribunal.errors import InputError
+from tribunal.server.site import Site
+from tribunal.settings import load_settings
+from tribunal.store.runs import runs_named
 
 TOKEN = "0123456789abcdef" * 2
 
@@ -80,8 +85,10 @@ def test_the_first_start_prints_a_link_once_and_logs_no_secret_or_case():
 
 def test_it_refuses_to_start_open_or_on_a_taken_port(tribunal, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "--port" in tribunal("serve", "--port", taken.getsockname()[1], code=2).stderr
-    refused = tribunal("serve", "--host", "0.0.0.0", "--port", 0, code=2)
+        port = taken.getsockname()[1]
+        assert "--port" in tribunal("serve", "--port", port, code=2).stderr
+        # It refuses before it binds, or it would complain of the port.
+        refused = tribunal("serve", "--host", "0.0.0.0", "--port", port, code=2)
     assert "TRIBUNAL_OPERATOR_TOKEN" in refused.stderr
     monkeypatch.setenv("TRIBUNAL_OPERATOR_TOKEN", "short")
     assert "at least 32" in tribunal("serve", "--port", 0, code=2).stderr
@@ -169,3 +176,50 @@ def test_an_assignment_seats_the_models_that_it_names(models, monkeypatch):
         assert {it["seatId"]: it["model"] for it in panel} == {
             k: v["model"] for k, v in seats.items()
         }
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ('panel = "opnrouter"', "opnrouter"),
+        ("[panels.ours]\nmodel = []", "panels.ours.model"),
+        ('[server]\nallowed_hosts = ["https://court.example"]', "court.example"),
+        ('[server]\nallowed_hosts = ["*"]', "'*'"),
+        ('[server]\nallowed_origins = ["loans.example"]', "loans.example"),
+    ],
+)
+def test_a_wrong_setting_stops_the_start_and_not_each_request(settings, words):
+    Path("tribunal.toml").write_text(settings)
+    with Court(load_settings()) as configured, pytest.raises(InputError, match=re.escape(words)):
+        Site(configured)
+
+
+def test_a_provider_that_is_down_is_worth_a_retry(monkeypatch):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("TRIBUNAL_BASE_URL", f"http://127.0.0.1:{unheard.getsockname()[1]}/v1")
+        monkeypatch.setenv("TRIBUNAL_MODEL", "scripted")
+        with serving(worker=False) as service:
+            reply = service.operator.post("/api/run", json={"case": loan_case(), "mode": "local"})
+    assert (reply.status_code, reply.json()["code"]) == (503, "unavailable")
+
+
+@pytest.mark.parametrize("hold", [True, False])
+def test_a_stream_ends_when_its_run_is_erased(api, monkeypatch, hold):
+    monkeypatch.setattr("tribunal.server.stream.PING_SECONDS", 0.2)
+    run = api.settled(api.file(hold=hold))["run"]
+    stream = api.follow(run, pace=10_000)
+    assert len(list(islice(stream, 2))) == 2
+    api.send_json(f"/api/runs/{run}/erase", reason="Asked to.")
+    *_, (_, _, last) = islice(stream, 3)
+    assert (last.get("status"), "erased" in last.get("error", "")) == ("error", True)
+
+
+def test_streams_outlast_a_failure_to_read_their_runs(api, monkeypatch):
+    def failing(*arguments):
+        monkeypatch.setattr("tribunal.server.feeds.runs_named", runs_named)
+        raise OSError("too many open files")
+
+    monkeypatch.setattr("tribunal.server.feeds.runs_named", failing)
+    api.timeout = 30
+    assert list(api.follow(api.file()))[-1][2]["status"] == "finished"

@@ -165,7 +165,9 @@ def test_cancelling_seals_the_ledger(api):
     assert cancellation == first.json()["cancellation"]
     assert cancellation["actor"] == "Olga Operator"
     assert cancellation["unappliedInterventionIds"] == [said["interventionId"]]
-    assert list(api.follow(run))[-1][2]["status"] == "cancelled"
+    last, [listed] = list(api.follow(run))[-1][2], api.read("/api/runs")["recorded"]
+    assert last["status"] == "cancelled"
+    assert last["cancellation"] == listed["cancellation"] == cancellation
     assert api.send_json("/api/verify", runId=run)["verify"]["ok"]
     done = api.file()
     api.settled(done)

@@ -84,7 +84,7 @@ def identify_digest(court: Court, digest: str) -> Caller:
         return Caller(token.name, role, token.title, person, token.run, digest=digest)
     if holder := holder_of(court, digest):
         return Caller(holder.name, "participant", grant=holder.grant, digest=digest)
-    raise Unauthorized("That credential is not known here. `tribunal token create` issues one.")
+    raise Unauthorized("That credential is not known here. Ask an operator for a token.")
 
 
 def local_caller(court: Court, role: Role = "operator", *, person: bool = False) -> Caller:

@@ -73,9 +73,9 @@ def docket(
 ) -> list[Run]:
     """List the hearings that wait for a person: those held in session, then the rest by age."""
     find = partial(list_runs, court.database, procedure="decide", subject=pack, oldest_first=True)
-    among_held = (
-        after is None or find_run(court.database, after, even_erased=True).status == "paused"
-    )
+    # A hearing that has left the docket since it ended a page leads on to all who still wait.
+    last = find_run(court.database, after, even_erased=True) if after else None
+    among_held = last is None or last.status not in WAITING
     paused = find(statuses=("paused",), after=after) if among_held else []
     held = list(islice((run for run in paused if is_held(court, run)), limit))
     return (held + find(waiting=True, after=None if among_held else after, limit=limit))[:limit]

@@ -1,14 +1,19 @@
 """Opening a stored run, of any procedure."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
 
 from tribunal.actions.court import Court
 from tribunal.actions.procedures import find_procedure
 from tribunal.errors import InputError, TribunalError
+from tribunal.hearing.events import RunPaused
 from tribunal.hearing.sitting import Sitting
 from tribunal.hearing.steps import Refused
 from tribunal.hearing.verify import procedure_of
 from tribunal.ledger.chain import check_chain
+from tribunal.ledger.event import from_line
 from tribunal.store.runs import Run, StoredJournal, find_run, list_runs
 
 
@@ -26,9 +31,16 @@ def open_sitting(court: Court, run: Run) -> Sitting:
 
 
 def is_held(court: Court, run: Run) -> bool:
-    """Say whether a run is paused before an election, so that a person has time."""
-    pause = open_sitting(court, run).machine.paused if run.status == "paused" else None
-    return pause is not None and pause.cause == "hold"
+    """Say whether a run is paused before an election, so that a person has time.
+
+    Only its last pause is read, since a list may ask this of thousands of runs.
+    """
+    lines = StoredJournal(court.database, run.id).lines_from(0) if run.status == "paused" else []
+    for line in reversed(lines):
+        with suppress(msgspec.DecodeError, UnicodeError):  # Opening the run says what is damaged.
+            if (event := from_line(line)).kind == RunPaused.kind:
+                return msgspec.json.decode(event.payload, type=RunPaused).cause == "hold"
+    return False
 
 
 def find_named(court: Court, name: str) -> Run:

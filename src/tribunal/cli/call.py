@@ -7,6 +7,7 @@ import click
 from tribunal.actions.access import local_caller
 from tribunal.actions.catalog import catalog, find_action, perform
 from tribunal.actions.catalog.action import Download
+from tribunal.actions.catalog.arguments import check_size
 from tribunal.actions.catalog.faults import fault_of
 from tribunal.cli.context import open_court
 from tribunal.cli.output import print_json, table
@@ -30,7 +31,8 @@ def call(name: str | None, request: str) -> None:
     court = open_court()
     try:
         most = find_action(name).max_body
-        data = sys.stdin.buffer.read(most + 2**10) if request == "-" else request.encode()
+        data = sys.stdin.buffer.read(most + 1) if request == "-" else request.encode()
+        check_size(len(data), most)
         result = perform(court, local_caller(court, person=sys.stdin.isatty()), name, data)
     except TribunalError as error:
         print_json(fault_of(error).body())

@@ -27,12 +27,12 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     from tribunal.worker.logs import log_as_json
 
     court = open_court()
+    if not is_loopback(host) and not access.has_operator(court):
+        raise InputError(
+            f"To listen beyond this machine, first set {access.OPERATOR_VARIABLE}, "
+            "or run `tribunal token create NAME --role operator`."
+        )
     with listen(host, port) as listener:
-        if not is_loopback(listener) and not access.has_operator(court):
-            raise InputError(
-                f"To listen beyond this machine, first set {access.OPERATOR_VARIABLE}, "
-                "or run `tribunal token create NAME --role operator`."
-            )
         address = address_of(listener)
         server = Server(Site(court, address))
         say(f"Tribunal is at {address}")
@@ -41,7 +41,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
             say(address + access.sign_in_path(token))
         else:
             say("Sign in with your token. `tribunal token create` issues another.")
-        if not is_loopback(listener):
+        if not is_loopback(host):
             say(
                 "This server speaks plain HTTP. Put it behind a proxy with TLS.", "yellow", err=True
             )

@@ -8,6 +8,7 @@ import click
 from tribunal.actions.access import ROLES, local_caller
 from tribunal.actions.catalog import perform
 from tribunal.actions.catalog.credentials import LINK_HOURS
+from tribunal.actions.records import find_named
 from tribunal.cli.context import open_court
 from tribunal.cli.output import json_option, print_json, say, table
 
@@ -49,7 +50,8 @@ def create(name: str, role: str, title: str, hours: int | None, as_json: bool) -
 @json_option
 def link(run_id: str, name: str, hours: int, as_json: bool) -> None:
     """Issue a read-only link that opens one record."""
-    _show(_perform("issue_link", runId=run_id, name=name, hours=hours), as_json)
+    run = find_named(open_court(), run_id).id
+    _show(_perform("issue_link", runId=run, name=name, hours=hours), as_json)
 
 
 @token.command("list")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from tribunal.errors import InputError
+from tribunal.errors import InputError, Unavailable
 from tribunal.panel import transport
 from tribunal.panel.agents import AGENTS
 from tribunal.panel.choice import PanelChoice
@@ -44,8 +44,10 @@ class Panel:
         failures = await self.check()
         lines = self.explain(failures)
         all_down = failures.keys() == self.seats.keys()
-        if lines and (all_down or any(why.cause != "unavailable" for why in failures.values())):
-            raise InputError("\n  ".join(["These seats cannot answer:", *lines]))
+        misconfigured = any(why.cause != "unavailable" for why in failures.values())
+        if lines and (all_down or misconfigured):
+            kind = InputError if misconfigured else Unavailable
+            raise kind("\n  ".join(["These seats cannot answer:", *lines]))
         self.warnings += lines
 
     def explain(self, failures: Mapping[str, Failure]) -> list[str]:

@@ -14,7 +14,8 @@ from tribunal.actions.catalog.arguments import check_size, fields_of
 from tribunal.actions.catalog.faults import Fault
 from tribunal.errors import InputError
 from tribunal.intake.names import shown
-from tribunal.server.gate import declared_size
+from tribunal.server.bodies import declared_size
+from tribunal.server.gate import PROBES
 from tribunal.server.replies import reply
 from tribunal.server.site import Site, caller_of
 
@@ -24,7 +25,8 @@ KEY_HEADER, KEY_FIELD = "Idempotency-Key", "idempotencyKey"
 def add_api(app: FastAPI, site: Site) -> None:
     # A fixed path goes before one with a blank in it, which would match it too.
     for action in sorted(catalog().values(), key=lambda action: action.path.count("{")):
-        app.add_api_route(action.path, _endpoint(site, action), methods=[action.method])
+        methods = ["GET", "HEAD"] if action.path in PROBES else [action.method]
+        app.add_api_route(action.path, _endpoint(site, action), methods=methods)
 
 
 def takes_key(action: Action) -> bool:
@@ -51,12 +53,14 @@ def _endpoint(site: Site, action: Action) -> Callable[[Request], Awaitable[Respo
         caller = caller_of(request)
         action.permit(caller)  # Before a body is read.
         if action.method == "GET":
-            given = _query(request)
+            given = query_of(request)
+        elif request.query_params:
+            raise InputError("Give this request's fields in the body, and none in the query.")
         else:
             given = fields_of(await body_of(request, action.max_body))
         outside = dict(request.path_params)
-        if key := takes_key(action) and request.headers.get(KEY_HEADER):
-            outside[KEY_FIELD] = key
+        if takes_key(action) and KEY_HEADER in request.headers:
+            outside[KEY_FIELD] = request.headers[KEY_HEADER]
         for name in outside.keys() & given.keys():
             if msgspec.json.encode(given[name]) != msgspec.json.encode(outside[name]):
                 raise InputError(f"{name} is given twice, and the two differ.")
@@ -66,7 +70,7 @@ def _endpoint(site: Site, action: Action) -> Callable[[Request], Awaitable[Respo
     return endpoint
 
 
-def _query(request: Request) -> dict[str, Any]:
+def query_of(request: Request) -> dict[str, Any]:
     """Read a query string, in which `a[b]=c` gives a mapping."""
     given: dict[str, Any] = {}
     for name, value in request.query_params.multi_items():

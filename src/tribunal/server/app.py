@@ -2,18 +2,18 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import cache
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.middleware.errors import ServerErrorMiddleware
 
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.errors import TribunalError
-from tribunal.server import openapi
 from tribunal.server.agents import add_agents
 from tribunal.server.api import add_api
 from tribunal.server.gate import Gate
 from tribunal.server.monitoring import add_monitoring
+from tribunal.server.openapi import add_openapi
 from tribunal.server.replies import refusal
 from tribunal.server.sessions import add_sessions
 from tribunal.server.site import Site
@@ -33,9 +33,10 @@ def create_app(site: Site) -> FastAPI:
                 await stack.enter_async_context(enter())
             yield
 
-    app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.openapi = cache(openapi.document)  # type: ignore[method-assign]
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app.add_middleware(ServerErrorMiddleware, handler=_refuse)  # So a 500 leaves by the gate too.
     app.add_middleware(Gate, site=site)
+    add_openapi(app, site)
     add_api(app, site)
     add_monitoring(app, site, add_stream(app, site))
     add_sessions(app, site)

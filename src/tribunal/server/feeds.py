@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
 from tribunal.server.site import Site
-from tribunal.store.database import StoreError
 from tribunal.store.runs import Run, StoredJournal, runs_named
 from tribunal.store.statuses import UNFINISHED
 
@@ -76,8 +75,8 @@ class Feeds:
             }
             try:
                 news = await self._site.in_thread(self._read, known) if known else []
-            except StoreError:
-                log.error("the store cannot be read, so streams wait")
+            except Exception:  # If this loop ended, every stream would wait for ever.
+                log.exception("the store cannot be read, so streams wait")
                 await asyncio.sleep(1)
                 continue
             for run, lines in news:

@@ -21,6 +21,7 @@ from tribunal.actions.catalog.action import MAX_BODY, MAX_UPLOAD_BODY
 from tribunal.actions.catalog.arguments import check_size
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.errors import TribunalError, Unauthorized
+from tribunal.server.bodies import Bodies, declared_size
 from tribunal.server.rates import Rates
 from tribunal.server.replies import refusal
 from tribunal.server.site import Site
@@ -56,7 +57,7 @@ class Gate:
             urlsplit(site.address).netloc or LOOPBACK[0],
             *site.settings.allowed_hosts,
         }
-        self._rates = Rates()
+        self._rates, self._bodies = Rates(), Bodies()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -69,15 +70,16 @@ class Gate:
                 return await Response(status_code=204)(scope, receive, send)
             found = NOBODY if scope["path"] in PROBES else await self._identify(request)
             caller = found if isinstance(found, Caller) else NOBODY
-            most = MAX_UPLOAD_BODY if caller.digest else MAX_BODY
-            check_size(declared_size(request), most)
+            check_size(declared_size(request), MAX_UPLOAD_BODY)
         except TribunalError as error:
             return await refusal(fault_of(error))(scope, receive, send)
         if scope["path"] not in PROBES and (wait := self._wait(request, caller)):
             fault = Fault("too_many", f"Too many requests. Try again in {wait} s.")
             return await refusal(fault, {"Retry-After": str(wait)})(scope, receive, send)
         scope["tribunal.caller"] = found
-        return await self._app(scope, _limited(receive, most), send)
+        most = MAX_UPLOAD_BODY if caller.digest else MAX_BODY
+        with self._bodies.limited(receive, most) as receiving:
+            return await self._app(scope, receiving, send)
 
     def _check_address(self, request: HTTPConnection) -> None:
         host = request.headers.get("host", "").lower()
@@ -125,11 +127,6 @@ class Gate:
         return sending
 
 
-def declared_size(request: HTTPConnection) -> int:
-    length = request.headers.get("content-length", "")
-    return int(length[:20]) if length.isascii() and length.isdigit() else 0
-
-
 def _is_own(request: HTTPConnection) -> bool:
     """The scheme is not compared, since a proxy in front may have ended TLS."""
     try:
@@ -146,16 +143,3 @@ def _is_from_our_pages(request: HTTPConnection) -> bool:
         return _is_own(request)
     site, mode = (request.headers.get(f"sec-fetch-{name}") for name in ("site", "mode"))
     return site in (None, "none", "same-origin") or mode == "navigate"
-
-
-def _limited(receive: Receive, most: int) -> Receive:
-    size = 0
-
-    async def receiving() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        check_size(size, most)
-        return message
-
-    return receiving

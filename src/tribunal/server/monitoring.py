@@ -50,7 +50,7 @@ def add_monitoring(app: FastAPI, site: Site, feeds: Feeds) -> None:
         text = await site.in_thread(prometheus.generate_latest, registry)
         return Response(text, media_type=prometheus.CONTENT_TYPE_LATEST)
 
-    app.add_api_route("/api/ready", ready)
+    app.add_api_route("/api/ready", ready, methods=["GET", "HEAD"])
     app.add_api_route("/metrics", metrics)
     app.add_middleware(_Observed, seconds=seconds)
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
+from fastapi import FastAPI, Request, Response
 
 from tribunal.actions.access import ROLES
 from tribunal.actions.catalog import catalog
@@ -13,6 +15,7 @@ from tribunal.actions.catalog.action import Action, Download, Reply
 from tribunal.server import sessions, stream
 from tribunal.server.api import KEY_HEADER, takes_key
 from tribunal.server.gate import COOKIE
+from tribunal.server.site import Site
 
 Json = dict[str, Any]
 
@@ -28,6 +31,18 @@ class Error(Reply, frozen=True):
 
     error: str
     code: str
+
+
+def add_openapi(app: FastAPI, site: Site) -> None:
+    async def describe(request: Request) -> Response:
+        return Response(await site.in_thread(_encoded), media_type="application/json")
+
+    app.add_api_route("/openapi.json", describe)
+
+
+@cache
+def _encoded() -> bytes:
+    return msgspec.json.encode(document())
 
 
 def document() -> Json:

@@ -1,6 +1,7 @@
 """One server: its installation, its settings, and the one way in which it performs an action."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager
@@ -13,14 +14,18 @@ from starlette.requests import HTTPConnection
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog import find_action, perform
 from tribunal.actions.catalog.arguments import Arguments
+from tribunal.actions.catalog.seating import check_panels
 from tribunal.actions.court import Court
-from tribunal.errors import TribunalError
+from tribunal.errors import InputError, TribunalError
+from tribunal.intake.names import shown
 
 T = TypeVar("T")
 Positive = Annotated[int, msgspec.Meta(ge=1)]
 
 QUICK_THREADS, SLOW_THREADS = 4, 16
 """Threads take turns with the event loop, so few may compute. More may wait, as on a network."""
+
+_HOST = r"([\w.-]+|\[[0-9a-f:.]+\])(:[0-9]+)?"
 
 
 class ServerSettings(msgspec.Struct, frozen=True):
@@ -39,6 +44,7 @@ class Site:
         self.address = address
         """Where it listens. Behind a proxy, its callers know it by another address."""
         self.settings = _settings(court)
+        check_panels(court)
         _ = court.database  # Opened now, before several threads want it.
         self.lifespans: list[Callable[[], AbstractAsyncContextManager[Any]]] = []
         """Each is entered when the server starts, and left when it stops."""
@@ -75,12 +81,19 @@ def caller_of(request: HTTPConnection) -> Caller:
 def _settings(court: Court) -> ServerSettings:
     written = court.settings.section("server", ServerSettings)
 
-    def joined(listed: tuple[str, ...], variable: str) -> tuple[str, ...]:
-        items = (*listed, *(court.settings.variable(variable) or "").split(","))
-        return tuple(filter(None, (item.strip().rstrip("/").lower() for item in items)))
+    def allowed(key: str, form: str, example: str) -> tuple[str, ...]:
+        variable = f"TRIBUNAL_{key.upper()}"
+        given = (*getattr(written, key), *(court.settings.variable(variable) or "").split(","))
+        items = tuple(filter(None, (item.strip().rstrip("/").lower() for item in given)))
+        if wrong := [item for item in items if not re.fullmatch(form, item)]:
+            raise InputError(
+                f"{variable} or server.{key}: no request would match {shown(wrong[0])}. "
+                f"Write each one out, as {example}."
+            )
+        return items
 
     return msgspec.structs.replace(
         written,
-        allowed_hosts=joined(written.allowed_hosts, "TRIBUNAL_ALLOWED_HOSTS"),
-        allowed_origins=joined(written.allowed_origins, "TRIBUNAL_ALLOWED_ORIGINS"),
+        allowed_hosts=allowed("allowed_hosts", _HOST, "court.example"),
+        allowed_origins=allowed("allowed_origins", rf"[a-z+-]+://{_HOST}", "https://loans.example"),
     )

@@ -12,12 +12,14 @@ from starlette.responses import StreamingResponse
 
 from tribunal.actions.access import Caller, identify_digest
 from tribunal.actions.catalog import find_action
-from tribunal.actions.catalog.faults import Fault
+from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.actions.catalog.lookup import visible_run
 from tribunal.actions.catalog.runs import progress_of
 from tribunal.errors import InputError, TribunalError
+from tribunal.server.api import query_of
 from tribunal.server.feeds import Feed, Feeds
 from tribunal.server.site import Site, caller_of
+from tribunal.store.database import StoreError
 from tribunal.store.runs import Run
 from tribunal.store.statuses import ERASED, UNFINISHED
 
@@ -25,7 +27,7 @@ PATH = "/api/runs/{runId}/events"
 PING_SECONDS = 15
 
 
-class Following(msgspec.Struct, frozen=True, rename="camel"):
+class Following(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
     after_seq: Annotated[int, msgspec.Meta(ge=-1, description="As `Last-Event-ID`.")] = -1
     pace: Annotated[int, msgspec.Meta(ge=0, le=10_000, description="Milliseconds an event.")] = 0
 
@@ -49,46 +51,49 @@ def add_stream(app: FastAPI, site: Site) -> Feeds:
 
 
 def _following(request: Request) -> Following:
-    given = dict(request.query_params)
+    given = query_of(request)
     if last := request.headers.get("last-event-id"):
         given["afterSeq"] = last
     try:
         return msgspec.convert(given, Following, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"{error}.") from None
+        raise InputError(f"{error}. A stream takes afterSeq and pace.") from None
 
 
 class _Stream:
     def __init__(self, site: Site, caller: Caller, run: Run, wanted: Following) -> None:
         self._site, self._caller, self._run = site, caller, run
         self._next, self._pace = wanted.after_seq + 1, wanted.pace / 1000
-        self._checked = time.monotonic()
+        self._checked = self._due = time.monotonic()
 
     async def frames(self, feeds: Feeds) -> AsyncIterator[bytes]:
         told: str = progress_of(self._run.status) if self._run.status in UNFINISHED else "replay"
         yield self._status(status=told)
         with feeds.following(self._run.id) as feed:
             while not self._site.stopping.is_set():
-                changed, run = feed.changed, feed.run
-                if time.monotonic() >= self._checked + PING_SECONDS:
-                    if fault := await self._lapse():
+                changed, run, now = feed.changed, feed.run, time.monotonic()
+                ping, behind = self._checked + PING_SECONDS, self._next < len(feed.lines)
+                if now >= ping:
+                    if fault := await self._site.in_thread(self._lapse):
                         yield self._status(status="error", error=fault)
                         return
                     yield b": ping\n\n"
                 elif run and run.status == ERASED:
                     yield self._status(status="error", error="The run has been erased.")
                     return
-                elif self._next < len(feed.lines):
+                elif behind and now >= self._due:
+                    self._due = now + self._pace
                     yield self._events(feed)
-                    await asyncio.sleep(self._pace)
-                elif run and run.status not in UNFINISHED:
-                    yield self._ending(run, feed.lines)
+                elif not behind and run and run.status not in UNFINISHED:
+                    yield await self._ending(run, feed.lines)
                     return
-                elif run and run.status != told:
+                elif not behind and run and run.status != told:
                     yield self._status(status=(told := run.status))
                 else:
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(self._checked + PING_SECONDS - time.monotonic()):
+                        async with asyncio.timeout(
+                            (min(ping, self._due) if behind else ping) - now
+                        ):
                             await changed.wait()
 
     def _events(self, feed: Feed) -> bytes:
@@ -100,10 +105,16 @@ class _Stream:
             for numbered in enumerate(lines, first)
         )
 
-    def _ending(self, run: Run, lines: list[bytes]) -> bytes:
+    async def _ending(self, run: Run, lines: list[bytes]) -> bytes:
         try:
             result = msgspec.json.decode(lines[-1])["payload"]
             said = {name: result[name] for name in ("finalAnswer", "stoppedBy")}
+            if run.status == "cancelled":
+                asked = {"runId": run.id, "start": run.length}
+                record = await self._site.perform(self._caller, "get_run", asked)
+                said["cancellation"] = record.cancellation
+        except TribunalError as error:
+            return self._status(status="error", error=fault_of(error).message)
         except (msgspec.DecodeError, LookupError, TypeError):
             return self._status(status="error", error="The stored record is damaged.")
         status = progress_of(run.status)
@@ -113,11 +124,14 @@ class _Stream:
         data = msgspec.json.encode({"runId": self._run.id, **fields})
         return b"event: status\ndata: %s\n\n" % data
 
-    async def _lapse(self) -> str | None:
-        """Say why the stream's credential no longer works, if it does not."""
-        self._checked = time.monotonic()
+    def _lapse(self) -> str | None:
+        """Say why the stream may not go on, if its credential has ended or its run is erased."""
+        self._checked, court = time.monotonic(), self._site.court
         try:
-            await self._site.in_thread(identify_digest, self._site.court, self._caller.digest)
+            assert self._caller.digest
+            visible_run(court, identify_digest(court, self._caller.digest), self._run.id)
+        except StoreError:
+            return None  # Nothing new can be read either, until the store is back.
         except TribunalError as error:
-            return str(error)
+            return fault_of(error).message
         return None

@@ -13,6 +13,7 @@ from tribunal.actions.catalog.cases import MAX_SEED, MAX_SPANS, CaseBody, Docume
 from tribunal.actions.catalog.lookup import installed_pack, pack_files
 from tribunal.actions.catalog.people import Act, Channel
 from tribunal.actions.catalog.seating import PROGRAMS, ROUTED, panel_names
+from tribunal.actions.catalog.wording import for_requests, without_folders
 from tribunal.actions.court import Court
 from tribunal.actions.panels import PanelReport, Survey
 from tribunal.decide.events import Flags
@@ -217,7 +218,7 @@ def _body(case: Submission) -> CaseBody:
 
 def _panels(court: Court, survey: Survey) -> Panels:
     offered = panel_names(court)
-    named = {it.name: _availability(it) for it in survey.panels if it.name in offered}
+    named = {it.name: _availability(court, it) for it in survey.panels if it.name in offered}
     providers = {it.name: it for it in survey.providers}
     seats = {(it.provider, it.model): it for panel in survey.panels for it in panel.seats}
     return Panels(
@@ -242,10 +243,11 @@ def _panels(court: Court, survey: Survey) -> Panels:
     )
 
 
-def _availability(panel: PanelReport) -> Availability:
+def _availability(court: Court, panel: PanelReport) -> Availability:
     models = ", ".join(dict.fromkeys(f"{it.provider}/{it.model}" for it in panel.seats))
     sits = models or "Deterministic code, not model output."
-    return Availability(panel.ready, " ".join(panel.problems) or sits)
+    problems = for_requests(without_folders(" ".join(panel.problems), court.settings))
+    return Availability(panel.ready, problems or sits)
 
 
 def _in_turn(seated: Sequence[object]) -> dict[str, object]:

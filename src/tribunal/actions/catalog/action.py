@@ -10,8 +10,9 @@ import msgspec
 from msgspec import Meta
 
 from tribunal.actions.access import ROLES, Caller, Standing
+from tribunal.actions.catalog.wording import without_folders
 from tribunal.actions.court import Court
-from tribunal.errors import Forbidden, Unauthorized
+from tribunal.errors import Forbidden, TribunalError, Unauthorized
 
 Roles = frozenset[Standing]
 
@@ -86,8 +87,12 @@ class Action:
         raise Forbidden(f"The role {caller.role} may not use {self.name}. It is for: {needed}.")
 
     def run(self, court: Court, caller: Caller, request: Request) -> object:
-        result = self.handler(court, caller, request)
-        return asyncio.run(result) if inspect.iscoroutine(result) else result
+        try:
+            result = self.handler(court, caller, request)
+            return asyncio.run(result) if inspect.iscoroutine(result) else result
+        except TribunalError as error:
+            error.args = (without_folders(str(error), court.settings),)
+            raise
 
 
 def action(

@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from tribunal.actions.catalog.action import Action, Request
+from tribunal.actions.catalog.action import Action, Request, Upload
 from tribunal.actions.catalog.faults import Fault
 from tribunal.errors import InputError
 from tribunal.intake.names import listed, shown, suggest
@@ -32,11 +32,16 @@ def read_request(action: Action, arguments: Arguments, *, lax: bool = False) -> 
             raise InputError(f"{shown(name)} is not a field of this request.{hint}")
         if known[name].type is not msgspec.Raw:  # A ledger is the verifier's to judge.
             _check_plain(name, bytes(value))
+        if known[name].type is Upload:
+            given[name] = _unwrapped(value)
     try:
         request: Request = _decoder(action.request, lax).decode(_ENCODER.encode(given))
     except (msgspec.DecodeError, UnicodeError, ArithmeticError) as error:
         problem, _, place = str(error).partition(" - at `$")
-        raise InputError(f"{place.strip('.`') or 'The request'}: {problem}.") from None
+        name = place.strip(".`")
+        choices = _choices(known[name].type) if name in known else []
+        hint = f" Choose from {listed(choices)}." if choices else ""
+        raise InputError(f"{name or 'The request'}: {problem}.{hint}") from None
     return request
 
 
@@ -78,6 +83,24 @@ def _check_plain(name: str, value: bytes) -> None:
         json.loads(value, object_pairs_hook=once_each)
     except (ValueError, RecursionError):
         raise InputError(f"{name}: it is not text, or is too long or too deep to read.") from None
+
+
+def _unwrapped(upload: msgspec.Raw) -> msgspec.Raw:
+    """Join the lines into which `base64` and its like break a file's content."""
+    try:
+        parts = msgspec.json.decode(upload, type=dict[str, msgspec.Raw])
+    except (msgspec.DecodeError, UnicodeError):
+        return upload  # Reading the request says what is wrong with it.
+    if "content" in parts:
+        content = bytes(parts["content"])
+        if b"\\\\" not in content:  # Else a backslash may not begin an escape.
+            parts["content"] = msgspec.Raw(content.replace(b"\\r", b"").replace(b"\\n", b""))
+    return msgspec.Raw(_ENCODER.encode(parts))
+
+
+def _choices(kind: object) -> list[str]:
+    kinds = (it for it in (kind, *get_args(kind)) if get_origin(it) is Literal)
+    return [str(choice) for it in kinds for choice in get_args(it)]
 
 
 @cache

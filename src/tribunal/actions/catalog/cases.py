@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from tribunal.actions import control
 from tribunal.actions.access import Caller
@@ -74,7 +74,7 @@ class FileCase(_Hear, frozen=True, kw_only=True):
     """With neither `case` nor `example`, the pack's first example is heard."""
 
     pack_id: Name | None = None
-    case: CaseBody | None = None
+    case: CaseBody | UnsetType | None = UNSET
     example: Name | None = None
     expedited: bool = False
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
@@ -152,7 +152,14 @@ async def appeal(court: Court, caller: Caller, request: FileAppeal) -> Filed:
     if run_id := once.filed():
         return Filed(run_id)
     documents = msgspec.to_builtins(request.documents)
-    lodged = lodge_appeal(court, run.id, request.statement, documents, request.facts, folder=None)
+    try:
+        lodged = lodge_appeal(
+            court, run.id, request.statement, documents, request.facts, folder=None
+        )
+    except WrongState:
+        if run_id := once.filed():  # Its own first sending has been stored meanwhile.
+            return Filed(run_id)
+        raise
     choice = panel_of(court, request.mode) if request.mode else lodged.panel
     terms = Terms(hold=request.hold)
     return await _file(court, caller, once, request, choice, lodged.matter, terms, lodged.appeal)
@@ -189,7 +196,7 @@ def cancel_run(court: Court, caller: Caller, request: Cancel) -> Cancelling:
 
 
 def _matter(court: Court, request: FileCase) -> Matter:
-    name = request.pack_id or (request.case and request.case.pack)
+    name = request.pack_id or (request.case.pack if request.case else None)
     if not name:
         raise InputError("Name the pack in packId. `list_packs` lists them.")
     found = installed_pack(court, name, InputError)
@@ -198,6 +205,8 @@ def _matter(court: Court, request: FileCase) -> Matter:
     if request.case:
         tree = tree_of(msgspec.to_builtins(request.case, builtin_types=[Decimal]), "case")
         return Matter(found.pack, read_case(tree, found.pack, None))
+    if request.case is None and not request.example:  # Else an example's verdict passes for theirs.
+        raise InputError("case is null. Give a case, or leave the field out to hear an example.")
     if not request.example and not found.examples:
         raise InputError(f"{name} has no examples. Give a case.")
     example = found.example(request.example) if request.example else found.examples[0]

@@ -9,6 +9,7 @@ from tribunal.actions import verify as verifying
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import READERS, Name, Offset, Reply, Request, Upload, action
 from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.court import Court
 from tribunal.actions.forgery import forge
 from tribunal.actions.verify import Report, Substance
@@ -138,10 +139,16 @@ def _verified(report: Report) -> Verified:
         Checked(report.ok, report.events, report.head, report.problems, consistent),
         _scored(report.run, report.audit),
         _scored("single-model baseline", report.baseline),
-        report.findings,
+        [_advising(it) for it in report.findings],
         report.substance,
         report.limits,
     )
+
+
+def _advising(finding: Finding) -> Finding:
+    if finding.status != "not_checked":
+        return finding
+    return msgspec.structs.replace(finding, detail=for_requests(finding.detail))
 
 
 def _scored(name: str | None, card: Scorecard | None) -> Scored | None:

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from tribunal.actions import access
 from tribunal.actions.access import Caller, Role, Standing
+from tribunal.actions.bundles import RELATED
 from tribunal.actions.catalog.action import (
     HOLDERS,
     OPERATORS,
@@ -99,10 +100,14 @@ def issue_token(court: Court, caller: Caller, request: IssueToken) -> NewCredent
 
 @action("POST /api/runs/{runId}/link", PEOPLE)
 def issue_link(court: Court, caller: Caller, request: IssueLink) -> NewCredential:
-    """Issue a read-only link that opens this one record, and expires."""
+    """Issue a read-only link that opens this one record, and expires.
+
+    A sign-off is part of its hearing's record, so a link to one opens that hearing.
+    """
     run = visible_run(court, caller, request.run_id)
+    record = run.parent if run.procedure in RELATED else run.id
     secret, token = access.issue(
-        court, caller.name, request.name, "link", hours=request.hours, run=run.id
+        court, caller.name, request.name, "link", hours=request.hours, run=record
     )
     return NewCredential(secret, f"/r/{secret}", _credential(court, token))
 

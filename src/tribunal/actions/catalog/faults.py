@@ -1,6 +1,7 @@
 """How every surface words a refusal."""
 
 from tribunal import errors
+from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.paper_access import PaperError
 from tribunal.store.database import StoreError
 
@@ -9,6 +10,7 @@ _KINDS = (
     (errors.Forbidden, "forbidden"),
     (errors.NotFound, "not_found"),
     (errors.WrongState, "invalid_state"),
+    (errors.Unavailable, "unavailable"),
     (errors.InputError, "bad_request"),
     (StoreError, "unavailable"),
 )
@@ -49,7 +51,8 @@ class Fault(errors.TribunalError):
 def fault_of(error: errors.TribunalError) -> Fault:
     if isinstance(error, Fault):
         return error
+    message = for_requests(str(error))
     if isinstance(error, PaperError):  # Its caller is known, so it never asks for a credential.
-        return Fault("forbidden" if error.code == "unauthorized" else error.code, str(error))
+        return Fault("forbidden" if error.code == "unauthorized" else error.code, message)
     code = next((code for kind, code in _KINDS if isinstance(error, kind)), "invalid_state")
-    return Fault(code, str(error))
+    return Fault(code, message)

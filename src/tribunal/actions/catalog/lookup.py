@@ -9,7 +9,7 @@ from tribunal.actions.court import Court
 from tribunal.decide.files.library import PackFile, pack_paths
 from tribunal.errors import InputError, NotFound
 from tribunal.intake.names import listed, shown, suggest
-from tribunal.store.runs import NoSuchRun, Run, find_run
+from tribunal.store.runs import NoSuchRun, Run, find_run, runs_named
 from tribunal.store.statuses import ERASED
 
 
@@ -17,15 +17,21 @@ class AboutRun(Request, frozen=True):
     run_id: Name
 
 
-def visible_run(court: Court, caller: Caller, name: str) -> Run:
-    """Return a run. One that the caller may not see is answered for as one that does not exist."""
-    try:
-        run = find_run(court.database, name, even_erased=True)
-    except NoSuchRun:
-        run = None
+def visible_run(court: Court, caller: Caller, name: str, *, even_erased: bool = False) -> Run:
+    """Return a run. One that the caller may not see is answered for as one that does not exist.
+
+    Only a whole id will do. A case's own id, sent by mistake, may be the start of another's run.
+    """
+    run = runs_named(court.database, [name]).get(name) if name.isidentifier() else None
     if run is None or not _may_see(caller, run):
-        raise NoSuchRun(f"{shown(name)} is not the id of a run that you may see.")
-    return find_run(court.database, run.id) if run.status == ERASED else run
+        raise NoSuchRun(f"{shown(name)} is not the id of a run that you may see. Give it whole.")
+    return find_run(court.database, run.id) if run.status == ERASED and not even_erased else run
+
+
+def check_after(court: Court, caller: Caller, after: str | None) -> None:
+    """Refuse a page that follows no run, since it would pass for the end of its list."""
+    if after:
+        visible_run(court, caller, after, even_erased=True)
 
 
 def _may_see(caller: Caller, run: Run) -> bool:

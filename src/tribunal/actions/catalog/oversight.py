@@ -18,7 +18,7 @@ from tribunal.actions.catalog.action import (
     Words,
     action,
 )
-from tribunal.actions.catalog.lookup import AboutRun
+from tribunal.actions.catalog.lookup import AboutRun, visible_run
 from tribunal.actions.court import Court
 from tribunal.errors import InputError
 from tribunal.guard.judges import votes_in
@@ -123,7 +123,8 @@ def list_guard_decisions(court: Court, caller: Caller, request: ListDecisions) -
 @action("POST /api/runs/{runId}/erase", OPERATORS, slow=True)
 def erase_run(court: Court, caller: Caller, request: Erase) -> Erased:
     """Remove a run's content for good, with its sign-offs and appeals."""
-    run_ids = erase.named_runs(court, [request.run_id])
+    run = visible_run(court, caller, request.run_id, even_erased=True)
+    run_ids = erase.named_runs(court, [run.id])
     kept = erase.left_behind(court, run_ids)
     erase.erase_runs(court, run_ids, by=caller.name, reason=request.reason)
     return Erased(run_ids, kept)

@@ -17,7 +17,7 @@ from tribunal.actions.catalog.action import (
     Words,
     action,
 )
-from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.lookup import AboutRun, check_after, visible_run
 from tribunal.actions.catalog.runs import (
     Progress,
     RunPage,
@@ -163,6 +163,7 @@ def withdraw_intervention(court: Court, caller: Caller, request: Withdraw) -> Wi
 @action("GET /api/docket", OVERSEERS)
 def list_docket(court: Court, caller: Caller, request: Docket) -> RunPage:
     """List the hearings that wait for a person: those held in session, then the rest by age."""
+    check_after(court, caller, request.after)
     limit = request.limit
     return page_of(people.docket(court, request.pack_id, request.after, limit + 1), limit)
 

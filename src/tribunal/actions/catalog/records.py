@@ -20,7 +20,7 @@ from tribunal.actions.catalog.action import (
     Request,
     action,
 )
-from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.lookup import AboutRun, check_after, visible_run
 from tribunal.actions.catalog.runs import (
     Cancellation,
     Progress,
@@ -92,6 +92,7 @@ class RecordedRun(ListedRun, frozen=True):
     verified: bool
     stopped_by: str | None
     auditability: str
+    cancellation: Cancellation | None
 
 
 class Runs(Reply, frozen=True):
@@ -156,8 +157,9 @@ def get_run(court: Court, caller: Caller, request: GetRun) -> Record:
     run = visible_run(court, caller, request.run_id)
     lines = StoredJournal(court.database, run.id).lines_from(request.start)
     events = [msgspec.Raw(line) for line in lines[: max(run.length - request.start, 0)]]
-    ended = open_sitting(court, run).entries if run.status == "cancelled" else ()
-    return Record(run.id, progress_of(run.status), summary_of(run), events, cancellation_of(ended))
+    return Record(
+        run.id, progress_of(run.status), summary_of(run), events, _cancellation(court, run)
+    )
 
 
 @action("GET /api/runs/{runId}/hearing", MEMBERS)
@@ -196,6 +198,7 @@ def export_run(court: Court, caller: Caller, request: Export) -> Download:
 def _matching(
     court: Court, caller: Caller, request: SearchRuns | ListRuns, procedure: str | None
 ) -> list[Run]:
+    check_after(court, caller, request.after)
     return stored.list_runs(
         court.database,
         procedure=procedure,
@@ -208,6 +211,10 @@ def _matching(
         after=request.after,
         limit=request.limit + 1,
     )
+
+
+def _cancellation(court: Court, run: Run) -> Cancellation | None:
+    return cancellation_of(open_sitting(court, run).entries if run.status == "cancelled" else ())
 
 
 def _listed(run: Run) -> ListedRun:
@@ -233,4 +240,5 @@ def _recorded(court: Court, run: Run) -> RecordedRun:
         verified=report.ok,
         stopped_by=stopped_by,
         auditability=score,
+        cancellation=_cancellation(court, run) if report.ok else None,
     )

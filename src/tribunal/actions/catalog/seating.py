@@ -46,6 +46,13 @@ def panel_names(court: Court) -> list[str]:
     return list(dict.fromkeys(["rules", *named, default_choice(court.settings).name]))
 
 
+def check_panels(court: Court) -> None:
+    """Raise if the settings would fail every request that names no panel. No provider is asked."""
+    roster, usual = Roster(court.settings), default_choice(court.settings)
+    if not usual.is_rules:
+        roster.assign(usual, SEATS)
+
+
 def panel_of(court: Court, name: str | None) -> PanelChoice:
     if name is None:
         return default_choice(court.settings)
