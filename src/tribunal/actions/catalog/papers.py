@@ -94,7 +94,9 @@ class FollowedUp(Request, frozen=True):
 
 
 class SubmitReview(AboutPaper, frozen=True, omit_defaults=True):
-    scores: Annotated[dict[str, float], Meta(description="One for each dimension of the rubric.")]
+    scores: Annotated[
+        dict[str, int | float], Meta(description="One for each dimension of the rubric.")
+    ]
     recommendation: Recommendation
     summary: str = ""
     comments: tuple[Remark, ...] | str = ()
