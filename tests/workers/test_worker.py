@@ -128,6 +128,17 @@ def test_logs_are_json_without_the_case_and_metrics_are_served(postgres, court, 
     assert "ZQX" not in workers.said(worker) + metrics
 
 
+def test_a_worker_that_starts_during_an_outage_waits_for_it(postgres, cluster, court, workers):
+    queue_case(court, "A")
+    cluster.stop()
+    try:
+        (worker,) = workers.start()
+    finally:
+        cluster.start()
+    until(lambda: drained(court) or worker.poll() is not None)
+    assert (worker.poll(), "cannot be used" in workers.said(worker)) == (None, True)
+
+
 def test_work_that_blocks_the_loop_does_not_lose_the_errand(backend, court, monkeypatch):
     with court.database.writing() as connection:
         post_errand(connection, Errand("hearing", "a"))

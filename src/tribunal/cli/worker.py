@@ -12,7 +12,7 @@ from tribunal.actions.health import store_metrics
 from tribunal.cli.context import open_court
 from tribunal.errors import InputError
 from tribunal.store.errands import LEASE_SECONDS
-from tribunal.worker import CONCURRENCY, work
+from tribunal.worker import CONCURRENCY, await_store, work
 from tribunal.worker.logs import log_as_json
 
 
@@ -43,10 +43,10 @@ def worker(concurrency: int, lease: int, metrics_port: int | None) -> None:
     SIGTERM or Ctrl-C pauses the runs in hand, and hands them back for another worker to finish.
     """
     court = open_court()
-    court.database.check()
+    log_as_json()
+    await_store(court)
     if metrics_port:
         _serve_metrics(court, metrics_port)
-    log_as_json()
     with suppress(KeyboardInterrupt):  # Which is how it ends on Windows.
         asyncio.run(_until_stopped(court, concurrency, lease))
 

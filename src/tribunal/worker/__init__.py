@@ -1,12 +1,30 @@
 """The queue's consumer: it takes errands, and has the actions carry them out."""
 
 import asyncio
+import logging
+import time
 
 from tribunal.actions.court import Court
+from tribunal.store.database import StoreError
 from tribunal.store.errands import LEASE_SECONDS
 from tribunal.worker.shift import Shift
 
 CONCURRENCY = 200
+STARTING_TRIES = 60
+
+log = logging.getLogger("tribunal.worker")
+
+
+def await_store(court: Court) -> None:
+    """Open the store. A database server gets a minute, since it may be restarting just now."""
+    is_server = (court.settings.database_url or "").startswith("postgres")
+    for _ in range(STARTING_TRIES if is_server else 0):
+        try:
+            return court.database.check()
+        except StoreError as error:
+            log.error("the store cannot be used", extra={"error": str(error)})
+            time.sleep(1)
+    return court.database.check()
 
 
 async def work(
