@@ -122,17 +122,17 @@ class Studio:
         )
         return Image.open(io.BytesIO(shot)).convert("RGB")
 
-    def save(self, name: str, down_to: str, *, flat: bool = True) -> None:
-        """A `flat` page has no gradient, so a palette is enough for it."""
+    def save(self, name: str, down_to: str, *, exact: bool = False) -> None:
+        """Unless its colours must be `exact`, a palette makes it a third of the size."""
         picture = self.view(0, self.edge(down_to, "bottom") + 15)
-        (in_palette(picture) if flat else picture).save(self.folder / f"{name}.png")
+        (picture if exact else in_palette(picture)).save(self.folder / f"{name}.png")
 
 
 def theatre(studio: Studio) -> None:
     tab, film = studio.tab, Film("Rules panel, not model output")
     run = studio.hear(LENDING, "wrong-ratio")
     studio.watch(run)
-    studio.save("theatre", ".floor", flat=False)
+    studio.save("theatre", ".floor", exact=True)
 
     top = studio.edge(".theatre-head", "top") - 16
     height = studio.edge(".floor", "bottom") + 16 - top
@@ -167,7 +167,7 @@ def veto(studio: Studio) -> None:
     tab.get_by_label("Your words").fill("The valuation is a year old.")
     tab.get_by_role("button", name="Put it on the record").click()
     expect(tab.locator(".word")).to_be_visible()
-    studio.save("veto", ".floor", flat=False)
+    studio.save("veto", ".floor")
     tab.emulate_media(color_scheme="light")
 
 
