@@ -19,7 +19,7 @@ schema: .venv/installed
 	$(BIN)/tribunal schema decide > docs/decide-1.schema.json
 
 pictures: .venv/installed
-	$(BIN)/python -m scripts.pictures
+	$(BIN)/python scripts/pictures.py
 
 # Pins what is installed now.
 lock:
