@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from tests.decide.test_people import appeal
 from tests.review.conftest import network, no_services  # noqa: F401
 from tests.review.lab import Desk, Lab
 from tests.support.hearings import decide, loan
@@ -107,12 +108,14 @@ def test_each_ending_is_sent_once_signed_and_without_content(receiver, network, 
         while api.settled(referred)["status"] == "paused":
             api.send_json(f"/api/runs/{referred}/resume")
         api.send_json(f"/api/runs/{referred}/sign", outcome="approve", reason="Fine.")
+        appeal(service.court, referred)
         desk = Desk(Lab(service.court))
         desk.approve()
         desk.send()
-        until(lambda: len(deliveries(service, state="delivered")) == 6)
+        until(lambda: len(deliveries(service, state="delivered")) == 7)
     told = [(it.event["type"], it.event["data"]["outcome"]) for it in receiver.got]
     assert sorted(told) == [
+        ("hearing.awaiting_signoff", "deny"),
         ("hearing.cancelled", None),
         ("hearing.decided", "approve"),
         ("hearing.referred", "refer"),
@@ -122,8 +125,14 @@ def test_each_ending_is_sent_once_signed_and_without_content(receiver, network, 
     ]
     assert first.path == f"/in?{QUERY}"
     assert first.event["data"] == {
-        "version": 1, "runId": account["run"], "parent": None, "packId": LENDING,
-        "caseId": "A-1", "status": "decided", "outcome": "approve", "head": account["head"],
+        "version": 1,
+        "runId": account["run"],
+        "parent": None,
+        "packId": LENDING,
+        "caseId": "A-1",
+        "status": "decided",
+        "outcome": "approve",
+        "head": account["head"],
     }
     assert Webhook(NEWER).verify(first.body, first.headers) == first.event
     with pytest.raises(WebhookVerificationError):
