@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.service import LENDING, loan_case, serving, until, upload
+from tests.trust.records import stored_bytes
 from tribunal.actions import access
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.server.gate import PROBES
@@ -86,7 +87,7 @@ def test_tokens_are_stored_hashed_and_can_be_revoked(service, api):
     browser = signed_in(service, made["token"])
     assert holder.read("/api/whoami") == browser.read("/api/whoami")
     assert holder.read("/api/whoami")["title"] == "Underwriter"
-    stored = b"".join(it.read_bytes() for it in service.court.settings.home.glob("tribunal.db*"))
+    stored = stored_bytes(service.court)
     for secret in (made["token"], browser.cookies["tribunal_session"]):
         assert secret.encode() not in stored
         assert secret not in api.get("/api/tokens").text
@@ -281,7 +282,7 @@ def test_only_a_few_large_bodies_are_held_at_once(monkeypatch):
 
 def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, monkeypatch):
     home = service.court.settings.home
-    (home / "packs").mkdir()
+    (home / "packs").mkdir(parents=True)
     (home / "packs" / "broken.yaml").write_text("id: [")
     denied, referred, held = (
         api.settled(api.file(loan_case(credit_score=score), hold=hold))["run"]

@@ -174,9 +174,10 @@ def test_a_case_is_heard_and_its_files_come_back_usable(service, mode):
 
 
 def test_a_batch_can_be_sent_as_text_and_waited_for_and_fetched_as_a_workbook(agent):
-    table = "id,monthly_income,monthly_debt,credit_score,loan_to_value\nA,7200,2050,690,0.82\n"
+    table = "id,monthly_income,monthly_debt,credit_score,loan_to_value\n"
+    table += "".join(f"A{number},7200,2050,690,0.82\n" for number in range(20))
     batch = agent.do("file_batch", packId=LENDING, file={"name": "a.csv", "text": table})["batchId"]
-    assert agent.do("get_batch", batchId=batch, waitSeconds=50)["outcomes"]["approve"] == 1
+    assert agent.do("get_batch", batchId=batch, waitSeconds=50)["outcomes"]["approve"] == 20
     reply = agent.sdk("call_tool", "export_batch_results", {"batchId": batch, "format": "xlsx"})
     assert base64.b64decode(reply.content[0].resource.blob).startswith(b"PK")
 

@@ -17,6 +17,7 @@ from tests.review.conftest import network, no_services  # noqa: F401
 from tests.review.lab import Desk, Lab
 from tests.support.hearings import decide, loan
 from tests.support.service import LENDING, loan_case, serving, until
+from tests.trust.records import stored_bytes
 from tribunal.actions.webhooks import endpoints
 from tribunal.errors import InputError
 from tribunal.server import webhooks
@@ -175,7 +176,7 @@ def test_failures_are_retried_under_one_id_given_up_and_sent_again(
     assert receiver.got[1].at - receiver.got[0].at >= 0.99
     sent = {(it.path, it.headers["webhook-id"], json.dumps(it.event)) for it in receiver.got}
     assert [it[:2] for it in sent] == [(f"/in?{QUERY}", failed["deliveryId"])]
-    kept = b"".join(it.read_bytes() for it in court.settings.home.glob("tribunal.db*"))
+    kept = stored_bytes(court)
     logged = str([vars(it) for it in caplog.records])
     assert "given up" in logged
     for secret in (QUERY, SECRET.removeprefix("whsec_")):

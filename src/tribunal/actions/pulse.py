@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from tribunal.actions.batch_progress import progress_of
 from tribunal.actions.court import Court
+from tribunal.store.batches import find_batch
 from tribunal.store.errands import queue_of
 from tribunal.store.runs import runs_named
 from tribunal.store.statuses import UNFINISHED
@@ -18,10 +20,12 @@ class Pulse(NamedTuple):
 def pulse_of(court: Court, subject: str) -> Pulse:
     """It checks no permission, so give it only the id of something that the caller has read."""
     run = runs_named(court.database, [subject]).get(subject)
-    if run and run.status not in UNFINISHED:
+    if run is None:
+        state = progress_of(court, find_batch(court.database, subject)).state
+        return Pulse(None, state in ("queued", "running"))
+    if run.status not in UNFINISHED:
         return Pulse(run.head, False)
-    if run and run.procedure == "decide" and run.status == "running":
+    if run.procedure == "decide" and run.status == "running":
         return Pulse(run.head, True)
     with court.database.reading() as connection:
-        errands = queue_of(connection).pending(connection)
-    return Pulse(run.head if run else None, any(it.errand.subject == subject for it in errands))
+        return Pulse(run.head, bool(queue_of(connection).among(connection, [subject])))

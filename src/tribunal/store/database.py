@@ -154,7 +154,10 @@ def _backend(text: str) -> Backend:
             " or sqlite:///path/to/file.db. In a password, write @ as %40, ? as %3F and % as %25."
         )
     if not (find_spec("psycopg") and find_spec("procrastinate")):
-        raise InputError("PostgreSQL needs two more packages: pip install 'tribunal[postgres]'")
+        raise InputError(
+            "PostgreSQL needs the extra `postgres`. In Tribunal's checkout, run: "
+            "pip install '.[postgres]'"
+        )
     from tribunal.store.postgres import Postgres
 
     return Postgres(url, LOCK_WAIT_SECONDS)

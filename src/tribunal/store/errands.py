@@ -57,6 +57,10 @@ class Queue(Protocol):
     def pending(connection: sa.Connection) -> Sequence[Taken]:
         """Return every errand, oldest first. One that is held counts as having been taken."""
 
+    @staticmethod
+    def among(connection: sa.Connection, subjects: Collection[str]) -> set[str]:
+        """Return those of the subjects that have an errand."""
+
     def take(self, most: int) -> list[Taken]:
         """Take the oldest errands that nobody holds, those in bulk last."""
 

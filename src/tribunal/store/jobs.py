@@ -63,6 +63,11 @@ class Jobs:
         rows = connection.execute(_jobs.select().where(_OPEN).order_by(_jobs.c.id))
         return [_taken(it)._replace(attempts=it.attempts + (it.status == "doing")) for it in rows]
 
+    @staticmethod
+    def among(connection: sa.Connection, subjects: Collection[str]) -> set[str]:
+        query = sa.select(_jobs.c.lock).where(_OPEN, _jobs.c.lock.in_(subjects))
+        return set(connection.scalars(query))
+
     def take(self, most: int) -> list[Taken]:
         taken: list[Taken] = []
         try:

@@ -40,7 +40,7 @@ def update_jobs_schema(backend: Backend) -> None:
             elif applied not in known:
                 raise StoreError(
                     f"The queue at {backend.name} was set up by a later release of Procrastinate. "
-                    "Upgrade it: pip install --upgrade 'tribunal[postgres]'"
+                    "Upgrade Tribunal, with its extra `postgres`."
                 )
             elif applied != known[-1]:
                 step = known[known.index(applied) + 1]

@@ -53,6 +53,11 @@ class Leases:
     def pending(connection: sa.Connection) -> Sequence[Taken]:
         return [_taken(row) for row in connection.execute(_IN_ORDER)]
 
+    @staticmethod
+    def among(connection: sa.Connection, subjects: Collection[str]) -> set[str]:
+        subject = errands.c.subject
+        return set(connection.scalars(sa.select(subject).where(subject.in_(subjects))))
+
     def take(self, most: int) -> list[Taken]:
         with self._database.reading() as connection:  # An idle worker takes no lock.
             if not connection.execute(self._free, {"now": clock_ms(connection), "most": 1}).all():
