@@ -55,7 +55,7 @@ def test_no_message_shows_a_password(postgres, cluster):
 
 def test_the_missing_packages_are_named(monkeypatch):
     monkeypatch.setattr(database, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install 'tribunal\[postgres\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[postgres\]'"):
         Database("postgresql://127.0.0.1:1/a")
 
 
