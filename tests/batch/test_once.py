@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.batch.tables import APPROVED, DENIED, HEADER, THREE, changed_pack, column, hearings, rows
-from tests.support.hearings import report_on
+from tests.support.hearings import LENDING, report_on
 from tribunal.actions.erase import erase_runs, named_runs
 from tribunal.actions.people import sign
 
@@ -143,6 +143,19 @@ def test_erasure_leaves_nothing_to_test_a_guess_against(sqlite, batch, court):
     erase(court, run)
     batch(HEADER + row + row.replace("7200", "cell-ZQX"), code=1)
     assert kept() == []
+
+
+def test_a_bad_rows_error_is_erased_with_the_case_that_was_then_filed_alone(
+    backend, batch, command, court
+):
+    bad = HEADER + "mine,lots,2050,690,0.82,x\ntheirs,little,2050,690,0.82,x\n"
+    name = json.loads(batch(bad, "--json", code=1).stdout)["batch"]
+    Path("case.yaml").write_text("id: mine\nfacts: {monthly_income: 7200}\n")
+    filed = json.loads(command("decide", "case.yaml", "--pack", LENDING, "--json").stdout)
+    erase(court, filed["run"])
+    command("report", name, "--out", "out.csv")
+    assert (column("id"), column("status")) == (["", "theirs"], ["erased", "error"])
+    assert "lots" not in Path("out.csv").read_text()
 
 
 def test_results_give_a_signed_or_appealed_case_as_it_now_stands(backend, batch, command, court):

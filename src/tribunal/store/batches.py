@@ -1,5 +1,6 @@
 """Batches. A batch is one pass over one table, and its rows point to runs, which batches share."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -136,6 +137,15 @@ def remove_batch(database: Database, batch_id: str) -> None:
         for table in (batch_uploads, batch_notes, batch_rows):
             connection.execute(table.delete().where(table.c.batch == batch_id))
         connection.execute(batches.delete().where(batches.c.id == batch_id))
+
+
+def forget_errors(connection: sa.Connection, case_digests: Collection[str]) -> None:
+    """Delete these cases' errors that are bound to no run, as when a case was then filed alone."""
+    # Spelt so as not to go by the index of runs, in which every such error has one key.
+    loose = sa.func.coalesce(batch_notes.c.run_id, "") == ""
+    connection.execute(
+        batch_notes.delete().where(batch_notes.c.case_digest.in_(case_digests), loose)
+    )
 
 
 def _owned(owner: str | None) -> "sa.Select[Any]":

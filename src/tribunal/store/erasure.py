@@ -15,6 +15,7 @@ from tribunal.errors import NotFound
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.log_entry import Erased
 from tribunal.ledger.seal import SALT_BYTES, Opening
+from tribunal.store.batches import forget_errors
 from tribunal.store.database import Database, StoreError, as_bytes
 from tribunal.store.log import Log
 from tribunal.store.statuses import ERASED, OUGHT_TO_WAIT, UNFINISHED, WAITS_FOR_A_PERSON
@@ -92,6 +93,9 @@ def erase(connection: sa.Connection, run_ids: Sequence[str], erasure: Erasure) -
     stored_runs = schema.tables[runs.name]
     for batch in _batches(run_ids):
         _delete_dependents(connection, [stored_runs], stored_runs.c.id.in_(batch))
+        cases = sa.select(runs.c.subject, runs.c.case_id).where(runs.c.id.in_(batch))
+        named = connection.execute(cases.where(runs.c.case_id != "")).all()
+        forget_errors(connection, {log.case(*case) for case in named})
         emptied = runs.update().where(runs.c.id.in_(batch)).returning(runs.c.parent)
         parents = set(connection.scalars(emptied, _EMPTIED)) - {None}
         changed = runs.c.id.in_([*batch, *parents])
