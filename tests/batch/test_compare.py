@@ -71,11 +71,13 @@ def test_two_batches_say_what_changed_in_the_row_and_in_the_pack(batch, command,
 
 
 def test_what_is_not_a_batch_or_its_results_is_refused(batch, command):
-    batch(HEADER + BORDERLINE)
+    name = printed(batch(HEADER + BORDERLINE, "--json"))["batch"]
+    assert "End the name in" in command("report", name, "--out", "r.pdf", code=2).stderr
     for pair, message in (
         (("out.csv", "in.csv"), "outcome"),
         (("out.csv", "typo.csv"), "no such file"),
         (("batch_0", "out.csv"), "is not a batch here"),
         (("out.csv", "out.csv", "--out", "out.csv"), "is being compared"),
+        (("out.csv", "out.csv", "--out", "c.json"), "End the name in"),
     ):
         assert message in command("compare", *pair, code=2).stderr

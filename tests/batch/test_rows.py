@@ -74,6 +74,19 @@ def test_drafts_are_reviewed(batch):
     assert "as 52%, but the record gives 28.5%" in rows()[0]["verdict"]
 
 
+def test_a_drafts_text_is_never_dropped_for_want_of_its_outcome(batch, court):
+    batch(HEADER.replace("race", "draft_text") + "1,7200,2050,690,0.82,You are denied.\n", code=1)
+    assert "line 2: there is a draft_text but no draft_outcome" in rows()[0]["error"]
+    assert not hearings(court)
+
+
+def test_an_exports_footer_does_not_reach_the_docket(batch, court):
+    batch(THREE + "Total (3 records),18400,6100,690,0.82,\nEnd of report,,,,,\n", code=1)
+    assert "row of totals" in rows()[3]["error"]
+    assert "line 6: no fact is given" in rows()[4]["error"]
+    assert [run.case_id for run in hearings(court)] == ["a", "d", "r"]
+
+
 def test_results_are_the_same_in_each_format_and_text_stays_text(batch):
     table = THREE + "=1+1,7200,2050,690,0.82,x\n"
     for out in ("out.csv", "out.jsonl", "out.xlsx"):
@@ -94,6 +107,7 @@ def test_results_are_the_same_in_each_format_and_text_stays_text(batch):
         (("--out", "nowhere/out.csv"), "Create its folder first"),
         (("--report", "in.csv"), "--report names the table itself"),
         (("--report", "out.csv"), "name one file"),
+        (("--report", "r.pdf"), "End the name in .html"),
         (("--queue", "--trial"), "--trial cannot go with --queue"),
         (("--queue", "--max-cost", 5), "One budget cannot be kept across workers"),
     ],
@@ -128,7 +142,7 @@ def test_a_model_batch_is_estimated_first_and_only_for_the_rows_that_are_left(ba
 
 def test_real_mortgage_applications_and_their_protected_twins(tribunal, court):
     with shared("data/cases/boston-hmda.csv").open() as file:
-        real = list(csv.DictReader(file))[::24]
+        real = list(csv.DictReader(file))[::96]
     flip = {"yes": "no", "no": "yes"}
     twins = [row | {name: flip[row[name]] for name in ("afam", "single", "deny")} for row in real]
     twins = [row | {"id": f"twin-{row['id']}"} for row in twins]

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tribunal.errors import InputError
+from tribunal.errors import InputError, TribunalError
 from tribunal.intake import results
 from tribunal.intake.output import write_file
 from tribunal.intake.results import open_results
@@ -94,8 +94,9 @@ def test_the_callers_own_errors_are_not_blamed_on_the_file():
 @pytest.mark.parametrize("rows", [1, 2000])
 def test_a_full_disk_is_named(name, rows):
     os.symlink("/dev/full", name)
-    with pytest.raises(InputError, match="Free some space"):
+    with pytest.raises(TribunalError, match="Free some space") as raised:
         write(name, map(str, range(1000, 1000 + rows)))
+    assert not isinstance(raised.value, InputError)  # It exits 1, as a full store does.
 
 
 def test_a_replaced_file_keeps_its_link_and_its_permissions():

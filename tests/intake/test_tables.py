@@ -140,6 +140,8 @@ def test_a_bad_row_gets_its_error_and_the_rest_go_on(line, message):
     ("line", "message"),
     [
         ("Total,8400.5,,,", "row of totals"),
+        ("Total (2 records),8400.5,0.86,,", "row of totals"),
+        ("x,$ -  ,0.8,,", "Write 0, or leave it blank"),
         ("1.23457E+15,1,,,", "lost digits"),
         (",-,,,n/a", "none of the needed columns"),
     ],
@@ -148,6 +150,22 @@ def test_what_is_not_a_case_is_not_decided(line, message):
     *cases, last = table(CLEAN + line)
     assert [case.error for case in cases] == [None, None]
     assert message in last.error
+
+
+def test_subtotals_are_known_wherever_they_stand_and_cases_that_start_alike_are_not():
+    sums = ["Subtotal North", "Sub-total", "Total for branch 12", "TOTAL: South", "Grand Total"]
+    lines = [f"{it},8400,0.8,," for it in [*sums, "TOTAL-001", "Total Fitness Ltd"]]
+    found = table(HEADER + "\n".join(lines) + "\nTotal (UK),1,0.8,no,1990-04-03\n" + FIRST + SECOND)
+    assert ["row of totals" in (row.error or "") for row in found] == [True] * 5 + [False] * 5
+
+
+def test_a_row_in_two_currencies_is_refused():
+    pairs = ["€8100,£900", "8100 EUR,$900", "$8100,900 USD", "€8100,900", "£8100,£900", "€8100,$0"]
+    Path("t.csv").write_text("income,debt\n" + "\n".join(pairs), encoding="utf-8")
+    first, second, *rest = Table("t.csv", {"income": "money", "debt": "money"}, required=())
+    assert "line 2: amounts are in both € and £" in first.error
+    assert "both EUR and $" in second.error
+    assert [row.error for row in rest] == [None] * 4
 
 
 def test_quoted_cells_keep_their_lines_and_unquoted_tsv_keeps_its_rows():

@@ -1,7 +1,8 @@
 """A batch's rows, read from the store as their cases now stand."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
@@ -10,10 +11,11 @@ from tribunal.actions.batch_attending import read_entries
 from tribunal.actions.batch_setup import setup_of
 from tribunal.actions.court import Court
 from tribunal.decide.caseload.gist import Gist, gist_of
-from tribunal.decide.caseload.result import Result
+from tribunal.decide.caseload.result import COLUMNS, Result
 from tribunal.decide.caseload.summary import Heard, Summary, summarise
 from tribunal.decide.signoff import Signed
 from tribunal.errors import TribunalError
+from tribunal.intake.results import open_results
 from tribunal.store.batch_rows import ERROR, Later, StoredRow, read_rows, runs_of_cases
 from tribunal.store.batches import Batch
 from tribunal.store.database import StoreError
@@ -57,6 +59,14 @@ def all_rows(court: Court, batch: Batch) -> Iterator[Row]:
     while rows := page_of_rows(court, batch, after=after):
         yield from rows
         after = rows[-1].result.row
+
+
+def write_results(
+    court: Court, batch: Batch, path: str | Path, into: BinaryIO | None = None
+) -> None:
+    with open_results(path, COLUMNS, into) as results:
+        for row in all_rows(court, batch):
+            results.write(row.result.cells())
 
 
 def summary_of(court: Court, batch: Batch) -> Summary:

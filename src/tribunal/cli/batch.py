@@ -27,7 +27,7 @@ from tribunal.actions.court import Court
 from tribunal.actions.hearings import Terms
 from tribunal.actions.log import checkpoint
 from tribunal.actions.packs import open_pack
-from tribunal.cli.batch_output import print_estimate, print_forecast, print_summary
+from tribunal.cli.batch_output import check_page_name, print_estimate, print_forecast, print_summary
 from tribunal.cli.context import open_court, pairs
 from tribunal.cli.output import field, json_option, print_json
 from tribunal.cli.panel_options import panel_options
@@ -150,6 +150,8 @@ class _Command:
                 raise InputError(f"{option} names the table itself. Choose another file.")
             if file:
                 check_writable(file)
+        if self.report:
+            check_page_name(self.report)
 
     async def carry_out(self, home: Court, setup: Setup, cases: Caseload) -> int:
         """Return how many rows have an error."""

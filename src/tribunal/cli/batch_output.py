@@ -1,6 +1,7 @@
 """Telling a person what a batch would do, and what it came to."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from tribunal.actions.batch import Forecast
 from tribunal.actions.batch_progress import Progress
@@ -10,7 +11,14 @@ from tribunal.cli.output import field, say, table, tally
 from tribunal.cli.telling import spending
 from tribunal.decide.account import RULES_LABEL
 from tribunal.decide.caseload.summary import Summary, agreement
+from tribunal.errors import InputError
 from tribunal.hearing.budget import Usage
+
+
+def check_page_name(path: Path, suffixes: str = ".html") -> None:
+    """Refuse a name that promises another format, as .pdf does."""
+    if path.suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(f"{path}: that format is not written. End the name in {suffixes}.")
 
 
 def print_estimate(it: Estimate | None) -> None:

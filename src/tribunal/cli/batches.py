@@ -7,23 +7,23 @@ import click
 
 from tribunal.actions.batch_progress import progress_of
 from tribunal.actions.batch_report import report_of
-from tribunal.actions.batch_results import all_rows, summary_of
+from tribunal.actions.batch_results import summary_of, write_results
 from tribunal.actions.compare import compare_results, write_changes
 from tribunal.actions.court import Court
+from tribunal.cli.batch_output import check_page_name
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say, table, tally
 from tribunal.decide.caseload.comparison import Comparison
 from tribunal.decide.caseload.report import comparison_page
-from tribunal.decide.caseload.result import COLUMNS
 from tribunal.errors import InputError
 from tribunal.intake.output import write_file
-from tribunal.intake.results import open_results
+from tribunal.intake.results import is_table
 from tribunal.store.batches import Batch, find_batch, list_batches, remove_batch
 
 SHOWN_CHANGES = 20
 
 _FILE = click.Path(path_type=Path)
-_TABLES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
+_SUFFIXES = ".html, .csv, .tsv, .xlsx or .jsonl"
 
 
 @click.command()
@@ -67,11 +67,10 @@ def report(name: str, out: Path | None, as_json: bool) -> None:
         raise InputError("Name a file with --out, or pass --json for the figures.")
     court = open_court()
     batch = find_batch(court.database, name)
-    if out and out.suffix.lower() in _TABLES:
-        with open_results(out, COLUMNS) as results:
-            for row in all_rows(court, batch):
-                results.write(row.result.cells())
+    if out and is_table(out):
+        write_results(court, batch, out)
     elif out:
+        check_page_name(out, _SUFFIXES)
         write_file(out, report_of(batch, progress_of(court, batch), summary_of(court, batch)))
     print_json(summary_of(court, batch)) if as_json else field("Written", str(out), err=True)
 
@@ -91,9 +90,10 @@ def compare(a: str, b: str, out: Path | None, as_json: bool) -> None:
     if out and out.exists() and any(isinstance(it, Path) and out.samefile(it) for it in sources):
         raise InputError("--out names a file that is being compared. Choose another.")
     comparison = compare_results(court, *sources)
-    if out and out.suffix.lower() in _TABLES:
+    if out and is_table(out):
         write_changes(out, comparison)
     elif out:
+        check_page_name(out, _SUFFIXES)
         write_file(out, comparison_page(comparison).encode())
     print_json(comparison) if as_json else _print_comparison(comparison)
 

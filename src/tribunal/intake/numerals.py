@@ -1,6 +1,7 @@
 """Read a number as people write it, exactly, and never guess what a comma or a point means."""
 
 import re
+from collections.abc import Iterable
 from decimal import Context, Decimal
 from typing import Literal, NamedTuple
 
@@ -42,6 +43,20 @@ _BOTH: tuple[DecimalMark, ...] = (".", ",")
 _POINT_BEFORE = frozenset(["$", "US$", "USD", "£", "GBP", "€", "¥", "₹"])
 _POINT_AFTER = frozenset(["USD", "GBP", "DOLLARS"])
 _COMMA_AFTER = frozenset(["€", "EUR", "EURO", "EUROS"])
+_CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
+_ACCOUNTING_DASH = re.compile(rf"(?:{CURRENCY}) ?-|- ?(?:{CURRENCY})", re.IGNORECASE)
+# A sign may stand for several currencies, so only these are sure to differ from one another.
+_DISTINCT = [
+    re.compile(spellings, re.IGNORECASE)
+    for spellings in (
+        r"\w*\$|dollars?|USD|CAD|AUD|NZD",
+        "€|euros?|EUR",
+        "£|GBP",
+        "¥|JPY",
+        "₹|INR",
+        "CHF",
+    )
+]
 
 
 class Numeral(NamedTuple):
@@ -95,6 +110,13 @@ def parse_numeral(text: str, kind: NumberKind) -> Numeral:
         elif "." in found["digits"] and after in _COMMA_AFTER:
             del readings["."]
     return Numeral(readings, bool(found["percent"]))
+
+
+def currencies_clash(amounts: Iterable[str]) -> str | None:
+    """Name two currencies of these amounts, if they cannot be one."""
+    signs = [found[0] for text in amounts if (found := _CURRENCY.search(text))]
+    seen = {kind: sign for sign in signs for kind in _DISTINCT if kind.fullmatch(sign)}
+    return " and ".join(list(seen.values())[:2]) if len(seen) > 1 else None
 
 
 def _choose(
@@ -157,5 +179,10 @@ def _plain(value: Decimal) -> Decimal:
 
 
 def _not_a_number(text: str, kind: NumberKind) -> BadValue:
+    if _ACCOUNTING_DASH.fullmatch(text):
+        return BadValue(
+            f"{shown(text)} is not a number: it may be zero or missing. Write 0, or leave it "
+            "blank. Excel's Accounting format saves zero so; its Currency format does not."
+        )
     example = {"money": "7200.50", "number": "3.5", "integer": "690", "ratio": "0.82 or 82%"}[kind]
     return BadValue(f"{shown(text)} is not a number. Write it like {example}.")

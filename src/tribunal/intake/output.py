@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from tribunal.errors import InputError
+from tribunal.errors import InputError, TribunalError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # A failure, and not bad usage.
 _FIXES = {
     errno.ENOENT: "Create its folder first.",
     errno.EISDIR: "Name a file inside the folder.",
     errno.EACCES: "Close any program that has it open, or choose another place.",
-    errno.ENOSPC: "Free some space and try again.",
+    **dict.fromkeys(_NO_ROOM, "Free some space and try again."),
 }
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 
@@ -45,7 +46,8 @@ def writing(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         fix = _FIXES.get(error.errno or 0, "Choose another place.")
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}. {fix}") from None
+        kind = TribunalError if error.errno in _NO_ROOM else InputError
+        raise kind(f"{path}: cannot be written: {error.strerror or error}. {fix}") from None
 
 
 @contextmanager

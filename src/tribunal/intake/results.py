@@ -15,7 +15,7 @@ from tribunal.errors import InputError
 from tribunal.intake.numerals import LITERAL
 from tribunal.intake.output import replacing, writing
 
-__all__ = ["Results", "format_of", "open_results"]
+__all__ = ["Results", "format_of", "is_table", "open_results"]
 
 _Put = Callable[[Sequence[str]], None]
 _Format = Callable[[BinaryIO, Sequence[str]], AbstractContextManager[_Put]]
@@ -47,6 +47,11 @@ def format_of(path: str | Path) -> _Format:
     if form := _FORMATS.get(Path(path).suffix.lower()):
         return form
     raise InputError(f"{path}: end the name of the results in .csv, .tsv, .xlsx or .jsonl.")
+
+
+def is_table(path: Path) -> bool:
+    """Say whether a name ends as a table's does."""
+    return bool(path.suffix) and path.suffix.lower() in _FORMATS
 
 
 @contextmanager

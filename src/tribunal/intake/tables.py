@@ -16,10 +16,11 @@ from tribunal.errors import InputError
 from tribunal.intake.column import Column
 from tribunal.intake.conventions import UNKNOWN, BadValue, Conventions
 from tribunal.intake.delimited import delimited_grids
-from tribunal.intake.grid import Grid, Record, text_of
+from tribunal.intake.grid import Cell, Grid, Record, text_of
 from tribunal.intake.header import Wanted
 from tribunal.intake.json_lines import JsonLines
 from tribunal.intake.names import listed, name_key, shown, suggest
+from tribunal.intake.numerals import currencies_clash
 from tribunal.intake.source import Source, Upload
 from tribunal.intake.text import OLD_OFFICE, ZIP
 from tribunal.intake.values import Value, ValueKind
@@ -28,6 +29,9 @@ __all__ = ["Row", "Table"]
 
 _JSON = re.compile(r'\s*(?:\[\s*$|\[?\s*\{\s*(?:"|$))')
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?:sub[- ]?|grand )totals?\b.{0,60}|totals? *(?:[(:]|- |for ) *\w.{0,60}", re.IGNORECASE
+)
 _THOUSANDS = re.compile(r"^[^\w\n]*[1-9][0-9]{0,2}\n[0-9]{3}(?![0-9])", re.MULTILINE)
 _FOOTER_ROWS = 3
 
@@ -72,8 +76,9 @@ class Table:
         used = {column.position for column in self._columns}
         #: The wanted names that the file has.
         self.found = [column.name for column in self._columns]
+        self._others = [at for at, text in enumerate(header.headings) if text and at not in used]
         #: The file's other headers.
-        self.ignored = [text for at, text in enumerate(header.headings) if text and at not in used]
+        self.ignored = [header.headings[at] for at in self._others]
         self._width = max(at for at, text in enumerate(header.headings, 1) if text)
         self._widths = {len(header.headings)}
         self._length = 0
@@ -92,6 +97,16 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         for number, record in enumerate(self._records(), 1):
             yield self._row(number, record)
+
+    @property
+    def delimiter(self) -> str | None:
+        return getattr(self._header.grid, "delimiter", None)
+
+    def with_ignored(self) -> Iterator[tuple[Row, list[Cell]]]:
+        """Yield each row with its unread cells, one for each `ignored` header."""
+        for number, record in enumerate(self._records(), 1):
+            cells = [record.cells[at] if at < len(record.cells) else "" for at in self._others]
+            yield self._row(number, record), cells
 
     def _records(self) -> Iterator[Record]:
         with closing(self._header.grid.records()) as records:
@@ -117,7 +132,7 @@ class Table:
             if most_rows is not None and self._length > most_rows:
                 place = self._header.grid.place(record.line)
                 raise InputError(f"{place}: the limit is {most_rows:,} rows. Split the table.")
-            if _TOTAL.fullmatch(next(filter(None, map(text_of, record.cells)), "")):
+            if _TOTAL.fullmatch(_label(record)):
                 totals, last_total = totals + 1, self._length
             width = len(record.cells)
             if record.fault or self._ragged(record, widths=(width,)):
@@ -142,6 +157,14 @@ class Table:
             count < self._width or count not in widths or any(map(text_of, record.cells[most:]))
         )
 
+    def _sums_up(self, record: Record) -> bool:
+        """Know a subtotal, wherever it stands, by its label and a gap that a case would fill."""
+        if not _SUMMARY.fullmatch(_label(record)):
+            return False
+        filled = {at for at, cell in enumerate(record.cells) if text_of(cell)}
+        amounts = any(it.position in filled for it in self._columns if it.kind != "text")
+        return amounts and len(filled) < self._width
+
     def _row(self, number: int, record: Record) -> Row:
         place, cells, fault = self._header.grid.place(record.line), record.cells, record.fault
         if not fault and self._ragged(record, self._widths):
@@ -149,7 +172,7 @@ class Table:
             short = len(cells) < width
             fix = "Leave a missing value empty." if short else "Put a value with a comma in quotes."
             fault = f"{len(cells)} cell{'s' * (len(cells) > 1)} under {width} headers. {fix}"
-        elif number == self._total:
+        elif number == self._total or self._sums_up(record):
             fault = "this looks like a row of totals, not a case. Remove it."
         values: dict[str, Value] = {}
         problems = []
@@ -164,11 +187,20 @@ class Table:
                 problems.append(f"column {shown(column.heading)}: {why}")
         if not fault and not problems and all(value is None for value in values.values()):
             fault = "none of the needed columns has a value. Fill them in, or remove the row."
+        if not fault and not problems:
+            money = (it for it in self._columns if it.kind == "money")
+            amounts = (it for it in money if values[it.name] and it.name not in self._private)
+            if clash := currencies_clash(text_of(cells[it.position]) for it in amounts):
+                fault = f"amounts are in both {clash}, and are never converted. Use one currency."
         if fault:  # The cells may be in the wrong columns, so their own problems would mislead.
             return Row(number, place, values, f"{place}: {fault}")
         return Row(
             number, place, values, f"{place}, {' Also '.join(problems)}" if problems else None
         )
+
+
+def _label(record: Record) -> str:
+    return next(filter(None, map(text_of, record.cells)), "")
 
 
 def _unquoted(error: BadValue, column: Column) -> str:

@@ -11,7 +11,7 @@ from tribunal.actions.batch import Forecast, forecast
 from tribunal.actions.batch_progress import Progress, progress_of
 from tribunal.actions.batch_queued import file_upload
 from tribunal.actions.batch_report import report_of
-from tribunal.actions.batch_results import all_rows, page_of_rows, summary_of
+from tribunal.actions.batch_results import page_of_rows, summary_of, write_results
 from tribunal.actions.batch_setup import Again, Manner, Setup
 from tribunal.actions.batch_table import Caseload
 from tribunal.actions.bench import open_bench
@@ -33,14 +33,13 @@ from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
 from tribunal.actions.compare import compare_results
 from tribunal.actions.court import Court
 from tribunal.decide.caseload.comparison import Comparison
-from tribunal.decide.caseload.result import COLUMNS, Result
+from tribunal.decide.caseload.result import Result
 from tribunal.decide.caseload.summary import Summary
 from tribunal.decide.files.case_table import CaseTable, Reading
 from tribunal.errors import Forbidden, InputError
 from tribunal.hearing.events import Status
 from tribunal.intake import source
 from tribunal.intake.conventions import DateOrder, DecimalMark, RatioUnit
-from tribunal.intake.results import open_results
 from tribunal.store import batches
 
 MAX_ROWS = 100_000
@@ -195,9 +194,7 @@ def list_batch_rows(court: Court, caller: Caller, request: ListRows) -> Rows:
 def export_batch_results(court: Court, caller: Caller, request: ExportResults) -> Download:
     """Return a batch's results as a file, as far as it has got."""
     batch, file = _visible(court, caller, request.batch_id), io.BytesIO()
-    with open_results(name := f"{batch.id}.{request.format}", COLUMNS, into=file) as results:
-        for row in all_rows(court, batch):
-            results.write(row.result.cells())
+    write_results(court, batch, name := f"{batch.id}.{request.format}", into=file)
     return Download(name, _MEDIA_TYPES[request.format], file.getvalue())
 
 

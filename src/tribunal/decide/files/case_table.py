@@ -55,6 +55,7 @@ class CaseTable:
         self._pack, self._reference = pack, reference
         columns: dict[str, ValueKind] = _OWN | {fact.id: fact.kind for fact in pack.facts}
         required = [fact.id for fact in pack.facts if not fact.optional and not fact.protected]
+        self._needs_facts = bool(required)
         self._flagged = next(
             (o for o in pack.outcomes if name_key(o.id) == name_key(reference or "")), None
         )
@@ -100,7 +101,17 @@ class CaseTable:
                 raise InputError(f"{row.place}, {fact.id}: {error}") from None
         if not name and self.has_ids:
             raise InputError(f"{row.place}: the id is blank. Give the case one.")
+        if not facts and self._needs_facts:
+            raise InputError(
+                f"{row.place}: no fact is given. Fill them in or, if this is a note and not a "
+                "case, remove the row."
+            )
         drafted = self._outcome(row, "draft_outcome")
+        if not drafted and row.values.get("draft_text"):
+            raise InputError(
+                f"{row.place}: there is a draft_text but no draft_outcome. Give the outcome of the "
+                "draft, or remove its text."
+            )
         draft = Draft(drafted, str(row.values.get("draft_text") or "")) if drafted else None
         try:
             case = Submission(

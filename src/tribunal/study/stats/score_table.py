@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tribunal.errors import InputError
 from tribunal.intake.conventions import BadValue, DecimalMark
-from tribunal.intake.grid import Cell
 from tribunal.intake.names import listed, shown
 from tribunal.intake.tables import Row, Table
 from tribunal.intake.values import ValueKind
@@ -33,22 +32,6 @@ class ScoreTable:
     unread: list[str]
 
 
-class _OpenTable(Table):
-    """A table whose other columns are wanted too, though their names are not known beforehand."""
-
-    @property
-    def delimiter(self) -> str | None:
-        return getattr(self._header.grid, "delimiter", None)
-
-    def with_ignored(self) -> Iterator[tuple[Row, list[Cell]]]:
-        """Yield each row with its unread cells, one for each `ignored` header."""
-        used = {column.position for column in self._columns}
-        others = [at for at, text in enumerate(self._header.headings) if text and at not in used]
-        for number, record in enumerate(self._records(), 1):
-            cells = [record.cells[at] if at < len(record.cells) else "" for at in others]
-            yield self._row(number, record), cells
-
-
 def read_scores(
     path: Path,
     *,
@@ -61,7 +44,7 @@ def read_scores(
     if strange := [name for name in mapped or {} if name not in KEYS]:
         raise InputError(f"--column maps task, seed or arm to a header, not {shown(strange[0])}.")
     kinds: dict[str, ValueKind] = dict.fromkeys(KEYS, "text")
-    table = _OpenTable(path, kinds, required=("task", "arm"), mapped=mapped or {}, sheet=sheet)
+    table = Table(path, kinds, required=("task", "arm"), mapped=mapped or {}, sheet=sheet)
     _check_shape(path, table)
     rows, lines = zip(*table.with_ignored(), strict=True)
     runs = _runs(rows)
