@@ -18,7 +18,7 @@ THREE = HEADER + APPROVED + DENIED + REFERRED
 
 def many(count):
     """The debt rises with each row, and from 3,240 it is too high."""
-    return HEADER + "".join(f"c{n},7200,{3200 + n},690,0.82,x\n" for n in range(count))
+    return HEADER + "".join(f"c{n},7200,{3230 + n},690,0.82,x\n" for n in range(count))
 
 
 def rows(path="out.csv"):

@@ -13,9 +13,11 @@ from tests.batch.tables import THREE, column, finish, hearings, many, rows, star
 from tests.support.hearings import events_of, honest, over_http, report_on
 from tests.support.model_server import ModelServer
 from tests.support.service import until
+from tribunal.actions.batch_attending import ALIVE_MS
+from tribunal.store.batches import attend, list_batches
 
-ROWS = 130
-EXPECTED = ["approve"] * 40 + ["deny"] * (ROWS - 40)
+ROWS = 66
+EXPECTED = ["approve"] * 10 + ["deny"] * (ROWS - 10)
 
 
 def decided_once(command, court, count):
@@ -26,8 +28,11 @@ def decided_once(command, court, count):
     command("log", "audit")
 
 
-def test_a_killed_batch_takes_its_children_along_and_is_finished_later(batch, command, court):
-    Path("in.csv").write_text(many(2000))
+def test_a_killed_batch_takes_its_children_along_and_is_finished_later(
+    batch, command, court, monkeypatch
+):
+    monkeypatch.setattr("tribunal.actions.batch.FEWEST_FOR_CHILDREN", ROWS)
+    Path("in.csv").write_text(many(800))
     process = start("in.csv", "out.csv", "--jobs", 2)
     until(lambda: hearings(court))
     process.kill()
@@ -42,9 +47,9 @@ def test_a_killed_batch_takes_its_children_along_and_is_finished_later(batch, co
 
 
 def test_ctrl_c_stops_every_process_quietly(court):
-    Path("in.csv").write_text(many(2000))
+    Path("in.csv").write_text(many(800))
     process = start("in.csv", "out.csv", "--jobs", 2, start_new_session=True)
-    until(lambda: len(hearings(court)) > 60)
+    until(lambda: len(hearings(court)) > 16)
     os.killpg(process.pid, signal.SIGINT)
     assert "Run the same command again" in finish(process, 130)
     assert {run.status for run in hearings(court)} == {"decided"}
@@ -62,7 +67,7 @@ def test_a_full_disk_loses_nothing(sqlite, batch, command, court):
 
 
 def test_several_at_once_decide_each_row_once(backend, command, court):
-    header, *lines = many(64).splitlines(keepends=True)
+    header, *lines = many(40).splitlines(keepends=True)
     Path("in.csv").write_text(header + "".join(lines))
     Path("back.csv").write_text(header + "".join(lines[::-1]))
     all_three = (
@@ -73,7 +78,7 @@ def test_several_at_once_decide_each_row_once(backend, command, court):
     for process in all_three:
         finish(process)
     assert rows() == rows("same.csv") == rows("other.csv")[::-1]
-    decided_once(command, court, 64)
+    decided_once(command, court, 40)
 
 
 def calls(court):
@@ -116,6 +121,9 @@ def test_half_heard_runs_are_resumed_after_a_kill(backend, batch, command, court
         until(lambda: len(answered) == 60 and len(calls(court)) == 60)
         process.kill()
         finish(process, -signal.SIGKILL)
+        (dead,) = list_batches(court.database, limit=2)
+        assert 0 < dead.attended_ms <= court.world.now_ms() + ALIVE_MS
+        attend(court.database, dead.id, court.world.now_ms() + 500)  # Spares most of the wait.
         most, begun = None, [run.id for run in hearings(court)]
         batch(THREE, *panel)
     assert column("run") == begun

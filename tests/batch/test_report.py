@@ -51,7 +51,7 @@ def test_the_pages_in_a_browser(command, visit):
     lines = [*rows("A", 28, 2), *rows(MARKUP, 10, 20), *rows("Sylvanian", 1, 0)]
     table = HEADER.replace("\n", ",draft_outcome\n") + "".join(lines)
     Path("in.csv").write_text(table)
-    Path("new.csv").write_text(table.replace("5000", "1000"))
+    Path("new.csv").write_text(HEADER + f"{MARKUP}10,7200,1000,690,0.8,x\n")
     finish(start("in.csv", "out.csv", "--report", "r.html"))
     finish(start("new.csv", "trial.csv", "--trial"))
     command("compare", "out.csv", "trial.csv", "--out", "c.html")

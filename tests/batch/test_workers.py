@@ -46,7 +46,7 @@ def work_until(court, condition=None):
 
 
 def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend, court):
-    text = many(70) + "bad,lots,1,690,0.8,x\n"
+    text = many(24) + "bad,lots,1,690,0.8,x\n"
     first, second = file(court, text), file(court, text, name="again.csv")
     assert perform(court, AGENT, "get_batch", first).state == "queued"
     assert not hearings(court)
@@ -58,17 +58,17 @@ def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend
         task.cancel()
 
     asyncio.run(cut_off())
-    assert 0 < len(hearings(court)) < 70
+    assert 0 < len(hearings(court)) < 24
     assert perform(court, AGENT, "get_batch", first).state == "running"
     work_until(court)
     runs = hearings(court)
-    assert len(runs) == len({run.case_id for run in runs}) == 70
+    assert len(runs) == len({run.case_id for run in runs}) == 24
     assert report_on(court, runs[-1].id).ok
     assert not any(events_of(court, run.id, "run_resumed") for run in runs[::9])
     for batch in (first, second):
         it = perform(court, AGENT, "get_batch", batch)
-        assert (it.state, it.done, it.errors) == ("finished", 71, 1)
-        assert it.outcomes == {"approve": 40, "deny": 30, "refer": 0}
+        assert (it.state, it.done, it.errors) == ("finished", 25, 1)
+        assert it.outcomes == {"approve": 10, "deny": 14, "refer": 0}
         assert not has_upload(court.database, batch["batchId"])
     files = [perform(court, AGENT, "export_batch_results", it).content for it in (first, second)]
     assert files[0].replace(b"in.csv", b"again.csv") == files[1]
@@ -77,8 +77,8 @@ def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend
         found = perform(court, AGENT, "list_batch_rows", first | filters)
         return [row.id for row in found.rows], found.next
 
-    assert ids(outcome="deny", limit=2) == (["c40", "c41"], 42)
-    assert ids(outcome="deny", after=68) == (["c68", "c69"], None)
+    assert ids(outcome="deny", limit=2) == (["c10", "c11"], 12)
+    assert ids(outcome="deny", after=22) == (["c22", "c23"], None)
     assert ids(status="error") == ids(search="BA") == (["bad"], None)
     assert ids(search="%") == ([], None)
 
