@@ -18,7 +18,7 @@ def test_a_policy_is_tried_without_deciding_anything(batch, command, court):
     before = hearings(court), docket(court), checkpoint(court).tree, command("batches").stdout
     pack = changed_pack("620", "640")
     batch(THREE + BORDERLINE, "--trial", "--report", "trial.html", pack=pack, out="trial.xlsx")
-    batch(THREE + BORDERLINE, "--trial", pack=pack, out="trial.csv")
+    batch(THREE + BORDERLINE * 2, "--trial", pack=pack, out="trial.csv")
     assert before == (
         hearings(court),
         docket(court),
@@ -32,7 +32,7 @@ def test_a_policy_is_tried_without_deciding_anything(batch, command, court):
     assert "No case was decided" in Path("trial.html").read_text()
     for pair in ((real, "trial.csv"), ("out.csv", "trial.xlsx")):
         it = printed(command("compare", *pair, "--json"))
-        assert (it["compared"], it["changed"], it["otherGrounds"]) == (5, 1, 1)
+        assert (it["compared"], it["changed"], it["otherGrounds"], it["onlyInB"]) == (5, 1, 1, 0)
         assert [(c["id"], c["before"], c["after"], c["why"]) for c in it["changes"]] == [
             ("=b", "approve", "deny", ["low_score now applies"]),
             ("worse", "deny", "deny", ["low_score now applies"]),

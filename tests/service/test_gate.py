@@ -305,7 +305,7 @@ def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, mon
         (api.post("/api/run", json={"packId": LENDING, "mode": "local"}), "TRIBUNAL_BASE_URL"),
         (api.post("/api/batches", json={"packId": LENDING, "file": table}), "columns["),
         (api.post(f"/api/runs/{held}/erase", json={"reason": " "}), "Give reason"),
-        (api.post("/api/verify", json={"runId": denied}), "pass one with head"),
+        (api.post("/api/verify", json={"runId": denied}), 'no published head was given"'),
         (service.client("wrong").get("/api/runs"), "Ask an operator"),
     ]
 

@@ -28,6 +28,7 @@ _PHRASES = {
     r"The store at .+? (cannot be used|has been|was written)": r"The store \1",
     r"Give --base-url, or set": "An operator must set",
     r"Name a model with --model": "An operator must name a model in TRIBUNAL_MODEL",
+    r"; pass one with --head": "",
     r"--set (\w+)=": r"fields[\1]=",
     r"--set\b": "fields",
     r"--column (\w+)=": r"columns[\1]=",

@@ -65,10 +65,10 @@ def compare(
 ) -> Comparison:
     """Fill in a comparison. The first set is held in memory."""
     waiting: dict[str, deque[Side]] = {}
-    for side in first:
+    for side in _each_once(first):
         waiting.setdefault(side.id, deque()).append(side)
     moves: dict[tuple[str, str], int] = {}
-    for now in second:
+    for now in _each_once(second):
         if not (now.id and waiting.get(now.id)):
             it.only_in_b += 1
             continue
@@ -88,6 +88,16 @@ def compare(
     it.moves = sorted((Move(*pair, n) for pair, n in moves.items()), key=lambda move: -move.cases)
     it.changes.sort(key=lambda change: change.before == change.after)
     return it
+
+
+def _each_once(sides: Iterable[Side]) -> Iterator[Side]:
+    """A row that a table repeats is one case, as it is in the report."""
+    decided = set()
+    for side in sides:
+        if side.id not in decided:
+            yield side
+        if side.id and side.outcome:
+            decided.add(side.id)
 
 
 def _why(then: Side, now: Side, packs: tuple[Pack, Pack] | None) -> Iterator[str]:
