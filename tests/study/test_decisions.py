@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.study.studies import conduct, results_of, run, write_study
+from tests.study.studies import conduct, results_of, run, sound_loans, write_study
 from tests.support.hearings import all_vote, ballot, honest, script
 from tribunal.actions.studies import register_study
 from tribunal.actions.study_verify import verify_study
@@ -92,6 +92,19 @@ def test_an_arm_that_refers_everything_is_never_right_and_the_report_shows_it(co
     assert found.analysis.arms["panel"]["referred"].mean == 1  # Though the protocol left it out.
     opening = render(found, "markdown").partition("\n## ")[0]
     assert "Of 4 trials, panel had 0 right, 0 wrong, 4 referred." in opening
+
+
+def test_the_terminal_never_gives_the_verdict_without_the_referrals_and_failures(tribunal, court):
+    models = {"rash": "local/rash", "mute": "local/mute"}
+    arms = {"single": None, "panel": {"like": "single", "models": "mute"}}
+    folder = write_study(cases=sound_loans(6), models=models, arms=arms)
+    mute = Attempt(failure=Failure("refusal", "No."))
+    conduct(court, folder, {"local/rash": DENY, "local/mute": lambda asked: mute})
+    for command in ("report", "analyze"):
+        said = " ".join(tribunal("study", command, folder).stdout.split())
+        assert "The hypothesis is supported" in said
+        assert "panel had 0 right, 0 wrong, 6 referred." in said
+        assert "6 runs failed." in said
 
 
 def test_the_right_outcome_on_a_false_ground_is_groundless(court):

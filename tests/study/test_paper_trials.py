@@ -107,7 +107,10 @@ def test_an_outage_pauses_trials_and_judges_and_is_a_failure_only_when_given_up(
     with pytest.raises(Unfinished, match="3 are still to be made"):
         lab.judge_them(repeats=0)
     lab.faults = {"judge": lambda it: HEDGED in it.user and DOWN}
+    assert "Unfinished. " in (report := lab.report())
+    assert "3 results still to be judged" in report
     assert "1 failed" in lab.judge_them(give_up=True, repeats=0)[0]
+    assert "Unfinished. " not in lab.report()
     assert [arm for arm, score in lab.column("overall").items() if not score] == ["tribunal"]
 
     make_study(1, seeds=[1])

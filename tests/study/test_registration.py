@@ -16,6 +16,8 @@ from tribunal.actions.study_report import study_findings
 from tribunal.actions.study_verify import verify_study
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.errors import InputError, TribunalError
+from tribunal.hearing.budget import Budget
+from tribunal.panel.seat import Attempt, Failure
 from tribunal.settings import Settings
 from tribunal.store.log import Log
 from tribunal.study.report import headline, render
@@ -91,6 +93,30 @@ def test_results_that_are_copied_in_after_registering_are_no_test(court):
     register_study(court, folder, "More seeds.")
     run(court, folder, honest)
     assert not study_findings(court, folder).registered
+
+
+def test_a_pilots_results_cannot_fill_a_run_that_gave_none(court):
+    run(court, pilot := small("pilot"), honest, exploratory=True)
+    register_study(court, folder := small())
+    run(court, folder, lambda asked: Attempt(failure=Failure("unavailable", "It is down.")))
+    shutil.copy(pilot / "results.jsonl", folder)
+    found = study_findings(court, folder)
+    assert not found.hypothesis.registered
+    assert "from another study" in found.cautions[0]
+
+
+def test_results_that_are_added_between_runs_are_no_test(court):
+    register_study(court, folder := small())
+    run(court, folder, honest, budget=Budget(calls=2))
+    assert study_findings(court, folder).hypothesis.registered
+    with (folder / "results.jsonl").open("r+") as file:
+        file.write(file.readlines()[0].replace('"wrong":0.0', '"wrong":1.0'))
+    for _ in range(2):  # To go on with the study does not launder them.
+        found = study_findings(court, folder)
+        assert not found.hypothesis.registered
+        assert "some were added" in found.cautions[0]
+        run(court, folder, honest)
+    assert statuses(court, folder)["results"] == "failed"
 
 
 def test_a_change_stops_the_run_until_it_is_logged_and_before_the_data_it_binds(court):

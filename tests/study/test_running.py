@@ -137,6 +137,15 @@ def test_a_budget_in_money_counts_what_earlier_runs_spent(court):
     assert study_findings(court, folder).costs["single"].usd == pytest.approx(0.02)
 
 
+def test_a_model_that_reports_no_usage_is_not_free_and_gets_no_call_with_each_new_run(court):
+    folder = registered(court, budget={"tokens": 1000})
+    seats = counting(lambda asked: Attempt(honest(asked)))
+    for _ in range(2):
+        assert len(run(court, folder, seats).results) == seats.calls == 1
+    [row] = csv.DictReader((folder / "scores.csv").read_text().splitlines())
+    assert (row["calls"], row.get("tokens"), row.get("cost_usd")) == ("1", None, None)
+
+
 def test_an_outage_pauses_trials_and_its_failed_calls_stay_counted(court):
     folder, down = registered(court, cases=sound_loans(4)), counting(lambda asked: DOWN)
     progress = run(court, folder, down)

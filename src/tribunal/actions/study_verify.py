@@ -75,7 +75,7 @@ def _registration(study: Study, history: History) -> Finding:
 def _results(study: Study, history: History) -> Finding:
     results = lines_of(study.folder.results)
     logged = max((it.length for _, it in history.steps if it.step == "recorded"), default=0)
-    if departure := history.departure(results):
+    if departure := history.departure(study.folder):
         return _judged("results", [departure], "")
     if not logged or logged < len(results):
         return not_checked("results", f"the log covers {logged:,} of {len(results):,} results")

@@ -40,7 +40,14 @@ def _means_options(command: Command) -> Command:
 
     @click.option("--base-url", metavar="URL", help="The server of the models named local/NAME.")
     @click.option("--timeout", type=float, metavar="SECONDS", help="The deadline for one call.")
-    @click.option("--at-once", type=click.IntRange(1, 256), default=4, show_default=True)
+    @click.option(
+        "--at-once",
+        type=click.IntRange(1, 256),
+        metavar="N",
+        default=4,
+        show_default=True,
+        help="How many trials or judgements run together.",
+    )
     @click.option("--give-up", is_flag=True, help="Count as failed what finds no seats this time.")
     @budget_options
     @wraps(command)
@@ -129,7 +136,7 @@ def _tell(progress: Progress, it: Result) -> None:
     type=click.FloatRange(0, 1),
     default=Judging().repeats,
     show_default=True,
-    help="The share of a sheet's items that it shows twice, for test-retest reliability.",
+    help="The share of items that are shown twice, for test-retest reliability.",
 )
 @_means_options
 def judge(folder: Path, means: studies.Means, **asked: Any) -> None:

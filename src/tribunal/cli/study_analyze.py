@@ -64,7 +64,7 @@ def analyze(
     from tribunal.actions.analysis import analyze_table, report_format, write_table_report
     from tribunal.actions.study_report import study_findings, write_reports
     from tribunal.study.folder import PROTOCOL, Folder
-    from tribunal.study.report import headline
+    from tribunal.study.report import cautions, headline
 
     if cost and not reports:
         raise InputError("--cost is for the report. Add --report FILE.")
@@ -81,7 +81,7 @@ def analyze(
         found = study_findings(open_court(), path)
         write_reports(found, reports)
         analysis = found.analysis
-        field("Result", headline(found), err=as_json)
+        field("Result", "\n".join([headline(found), *cautions(found)]), err=as_json)
     else:
         analysis = analyze_table(path, (*contrasts, *more), mapped=mapped, **options)
         for out in reports:

@@ -26,16 +26,19 @@ def report(folder: Path, outs: tuple[Path, ...], as_json: bool) -> None:
     """Write a study's report, and say whether its hypothesis is supported."""
     from tribunal.actions.study_report import study_findings, write_reports
     from tribunal.study.folder import Folder
-    from tribunal.study.report import headline, verdict
+    from tribunal.study.report import cautions, headline, verdict
     from tribunal.study.report.seats import caveat
 
     found = study_findings(open_court(), folder)
     outs = outs or tuple(Folder(folder).path / f"report.{kind}" for kind in ("md", "html"))
     write_reports(found, outs)
     if as_json:
-        print_json({"headline": headline(found), "verdict": verdict(found), "study": found})
+        said = {"headline": headline(found), "verdict": verdict(found), "cautions": cautions(found)}
+        print_json(said | {"study": found})
     else:
         say(f"{headline(found)}.{caveat(found)}", bold=True)
+        for caution in cautions(found):
+            say(caution)
     for out in outs:
         field("Report", str(out), err=as_json)
 

@@ -20,7 +20,7 @@ class Allowance(Budget):
         self._own = own
         for call in _calls(store) if limits != Limits() else ():
             self._started += 1
-            self.spent.add(call)
+            super().charge(call, by_model=bool(call.provider))
 
     def exhausted(self) -> str | None:
         whole = super().exhausted()

@@ -26,7 +26,7 @@ class Judging(NamedTuple):
     """Read this sheet back."""
     rater: str = ""
     repeats: float = 0.2
-    """The share of a sheet's items that it shows twice."""
+    """The share of items that are shown twice."""
     at_once: int = 4
 
 
@@ -75,6 +75,10 @@ class Design(ABC):
     ) -> Mapping[str, Mapping[str, float]]:
         """Return, by the key of a trial, the scores that judging has added."""
         return {}
+
+    def unjudged(self, results: Sequence[Result], folder: Folder) -> int:
+        """Count the results that one of the protocol's judges has yet to see."""
+        return 0
 
     def sections(self, results: Sequence[Result], folder: Folder) -> "Sequence[Table]":
         """Return what the report says beyond the comparison of arms."""

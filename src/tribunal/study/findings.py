@@ -46,6 +46,7 @@ def findings(study: Study, history: History) -> report.Study:
         amendments=list(_amendments(study, history)),
         sitters=[*_sitters(study, results), *design.judges(results, folder)],
         runs={arm: _runs(planned, own) for arm, own in by_arm.items()},
+        unjudged=design.unjudged(results, folder),
         costs={arm: _cost(own) for arm, own in by_arm.items() if own},
         meanings={**design.METRICS, **SPENDING},
         tables=[*as_registered, *design.sections(results, folder)],

@@ -2,7 +2,7 @@
 
 protocol.yaml   what the researcher writes
 study.json      the study's id, and the version of this layout
-plans/          each plan that was registered or run, named by its digest
+logged/         each plan and note that the log holds a digest of, named by it
 proof.json      the study's entries in the signed log, with proof that they are there
 runs.db         a store of its own, so that no trial reaches the real docket
 ledgers/        each finished run, for `tribunal verify`

@@ -19,7 +19,7 @@ from tribunal.store.registrations import Step, enter_step, steps_by_study
 from tribunal.study.folder import Folder, load, save
 from tribunal.study.plan import Plan
 from tribunal.study.proof import Proof, proven_steps
-from tribunal.study.results import digest_of, lines_of
+from tribunal.study.results import are_of, digest_of, lines_of, read_results
 
 T = TypeVar("T")
 
@@ -63,13 +63,28 @@ class History:
         ran = ({(it.entry.step, it.entry.plan) for it in steps} for steps in self.others)
         return sum(("began", plan) in steps for steps in ran)
 
-    def departure(self, results: Sequence[bytes]) -> str | None:
+    def departure(self, folder: Folder) -> str | None:
         """Say how results differ from those that were logged, if they do."""
+        results = lines_of(folder.results)
         if self.began.entry.length if self.began else results:
             return "the log has no entry for the run that gave them"
         for position, entry in self.steps:
             if entry.step == "recorded" and digest_of(results[: entry.length]) != entry.seal:
                 return f"the first {entry.length:,} are not those that entry {position} logged"
+        if not are_of(folder.id or "", read_results(folder.results)):
+            return "some were added from another study"
+        return self._added_between_runs(len(results))
+
+    def _added_between_runs(self, length: int) -> str | None:
+        """Results come only while a run is open. One that was killed stays open."""
+        closed_at: int | None = None
+        for position, entry in self.steps:
+            if closed_at is not None and entry.length > closed_at:
+                return f"some were added before entry {position}, while no run was under way"
+            if entry.step in ("began", "recorded"):
+                closed_at = entry.length if entry.step == "recorded" else None
+        if closed_at is not None and length > closed_at:
+            return "some were added after the last run had ended"
         return None
 
 

@@ -10,7 +10,7 @@ import msgspec
 from tribunal.errors import TribunalError
 from tribunal.hearing.budget import Usage
 from tribunal.intake.output import writing
-from tribunal.ledger.canonical import digest
+from tribunal.ledger.canonical import digest, encode
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -47,6 +47,17 @@ class Result(Outcome, frozen=True, kw_only=True):
 
 _read = msgspec.json.Decoder(Result).decode
 _written = msgspec.json.Encoder(order="sorted").encode
+
+
+def run_id(study: str, key: str) -> str:
+    """Name a trial's run, so that it is found again after a crash."""
+    return f"run_{digest(encode([study, key, '']))[:20]}"
+
+
+def are_of(study: str, results: Sequence[Result]) -> bool:
+    """Say whether every result rests on this study's own runs, and none on another's."""
+    own = {run_id(study, it.key) for it in results}
+    return all(it.runs and own.issuperset(it.runs) for it in results)
 
 
 def read_results(path: Path) -> list[Result]:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tribunal.intake.results import open_results
+from tribunal.study.models import RULES
 from tribunal.study.results import Result
 
 SPENDING = {
     "failed": "The trial gave no proper answer",
     "calls": "Requests made, with retries",
     "failed_calls": "Requests that failed",
-    "tokens": "Tokens in and out",
+    "tokens": "Tokens in and out, where the server reports them",
     "cost_usd": "US dollars, where every call's price is known",
     "seconds": "The time that its calls took, added up",
 }
@@ -21,12 +22,15 @@ Judged = Mapping[str, Mapping[str, float]]
 
 def scores_of(result: Result, judged: Judged) -> dict[str, float]:
     usage = result.usage
+    tokens = usage.tokens_in + usage.tokens_out
+    # A model that answered and reported no usage was not free.
+    silent = not tokens and usage.calls > usage.failed and RULES not in result.sat
     spent = {
         "failed": result.failure is not None,
         "calls": usage.calls,
         "failed_calls": usage.failed,
-        "tokens": usage.tokens_in + usage.tokens_out,
-        "cost_usd": None if usage.unpriced else usage.cost_usd,
+        "tokens": None if silent else tokens,
+        "cost_usd": None if usage.unpriced or (silent and not usage.cost_usd) else usage.cost_usd,
         "seconds": result.seconds,
     }
     known = {name: float(value) for name, value in spent.items() if value is not None}

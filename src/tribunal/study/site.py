@@ -14,7 +14,6 @@ from tribunal.hearing.driver import conduct
 from tribunal.hearing.events import Entry, ProviderCall, RunResumed, RunStarted
 from tribunal.hearing.sitting import Sitting, World
 from tribunal.hearing.steps import Procedure, Refused
-from tribunal.ledger.canonical import digest, encode
 from tribunal.ledger.seal import Openings
 from tribunal.panel.choice import PanelChoice
 from tribunal.panel.config import Tuning
@@ -26,7 +25,7 @@ from tribunal.study.folder import Folder
 from tribunal.study.models import RULES
 from tribunal.study.plan import Trial
 from tribunal.study.protocol import Sampling
-from tribunal.study.results import Outcome
+from tribunal.study.results import Outcome, run_id
 
 Seating = Callable[[Mapping[str, str]], Awaitable[Seats]]
 """Seats a `PROVIDER/MODEL` in each seat."""
@@ -58,9 +57,8 @@ class Site:
     """`seats` gives stand-ins, and not the models that it is asked for."""
     world: World = field(default_factory=World)
 
-    def run_id(self, trial: Trial, part: str = "") -> str:
-        """Name a trial's run, or one of several, so that it is found again after a crash."""
-        return f"run_{digest(encode([self.study, trial.key, part]))[:20]}"
+    def run_id(self, trial: Trial) -> str:
+        return run_id(self.study, trial.key)
 
     def sitting(
         self,

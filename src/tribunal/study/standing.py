@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from tribunal.study.history import History, logged_plan
 from tribunal.study.plan import Plan
-from tribunal.study.results import lines_of
 from tribunal.study.study import Study
 
 Comparison = tuple[str, str, str]
@@ -36,5 +35,5 @@ class Standing:
 
 def standing_of(study: Study, history: History) -> Standing:
     bound = history.binding and logged_plan(study.folder, history.binding.entry)
-    departure = history.departure(lines_of(study.folder.results)) if history.steps else None
+    departure = history.departure(study.folder) if history.steps else None
     return Standing(study.plan, bound, departure)

@@ -1,7 +1,7 @@
 """The blind sheet on which people rate how useful each record was to review.
 
 A rater sees the case, the decision and the reasons on record. The arm, the models, the seats and
-the label are left out. A record with objections still shows that there was a debate.
+the label are left out. The number of reasons and objections still shows a panel and a debate.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,10 +35,8 @@ def rate_records(results: Sequence[Result], folder: Folder, asked: Judging) -> l
             "A decision study is scored against its labels, and needs no judge. To have people "
             "rate its records, write a sheet with --sheet FILE, and read it with --ratings FILE."
         )
-    items = {
-        result.key: _cells(
-            SINGLE.entries(read_ledger(folder, run))
-        )  # Hearings have one vocabulary.
+    items = {  # Every arm's hearing has the vocabulary of SINGLE.
+        result.key: _cells(SINGLE.entries(read_ledger(folder, run)))
         for result in results
         for run in result.runs
     }

@@ -181,7 +181,10 @@ def _ratings(arms: Sequence[_Arm], ratings: Sequence[Rating]) -> Iterator[Table]
         arm.name: [means[it.key][name] for it in arm.results if it.key in means] for arm in arms
     }
     rows: list[list[Cell]] = [[arm, len(it), fmean(it)] for arm, it in rated.items() if it]
-    note = "From 1 to 5. Raters saw no arm or label, but a record shows whether there was a debate."
+    note = (
+        "From 1 to 5. Raters saw no arm or label, but a record shows whether one seat or several "
+        "spoke, and whether they debated, so this comparison is only partly blind."
+    )
     yield Table("How useful each record was to review", ["Arm", "Records", "Mean"], rows, note)
     rows = []
     for rater, pairs in retests(ratings, name).items():

@@ -96,6 +96,9 @@ class PaperStudy(Design):
         pile = self._pile(results, folder)
         return {it.key: pile.scores(it, pile.details[it.key].last) for it in results}
 
+    def unjudged(self, results: Sequence[Result], folder: Folder) -> int:
+        return self._pile(results, folder).unjudged()
+
     def sections(self, results: Sequence[Result], folder: Folder) -> "Sequence[Table]":
         from tribunal.study.papers.sections import sections  # Statistics are slow to import.
 

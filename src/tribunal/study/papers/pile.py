@@ -1,6 +1,6 @@
 """The papers of a study as its judges get them, and the scores that come back."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -61,6 +61,15 @@ class Pile:
         """Return the judges' mean scores of one of a result's versions, if it has them."""
         item = self._items.get((result.task, text.markdown)) if text else None
         return self._means.get(item or "", {})
+
+    def unjudged(self) -> int:
+        """Count the results that still await a judge. A failed judgement is not awaited."""
+        made = Counter(it.rating.item for it in self.judgements if not it.rating.repeat)
+        done = {item for item in self.exhibits if made[item] == len(self.judges.models)}
+        if self.judges.people:
+            done &= {it.item for it in self.by_people}
+        papers = ((it.task, self.details[it.key].last) for it in self.results)
+        return sum(self._items[task, text.markdown] not in done for task, text in papers if text)
 
     @cached_property
     def _means(self) -> dict[str, dict[str, float]]:

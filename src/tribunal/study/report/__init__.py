@@ -11,7 +11,7 @@ from tribunal.study.report.facts import (
     Table,
 )
 from tribunal.study.report.outline import Format, render
-from tribunal.study.report.result import Verdict, headline, verdict
+from tribunal.study.report.result import Verdict, cautions, headline, verdict
 
 __all__ = [
     "Amendment",
@@ -24,6 +24,7 @@ __all__ = [
     "Study",
     "Table",
     "Verdict",
+    "cautions",
     "headline",
     "render",
     "verdict",

@@ -97,6 +97,8 @@ class Study(Struct, frozen=True, kw_only=True):
     sitters: Sequence[Sitter] = ()
     #: By arm.
     runs: Mapping[str, Runs] = {}
+    #: Results that a judge has yet to see.
+    unjudged: int = 0
     costs: Mapping[str, Cost] = {}
     #: Without `costs`, the metric of the analysis that is a cost.
     cost_metric: str | None = None

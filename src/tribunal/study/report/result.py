@@ -47,10 +47,16 @@ def headline(study: Study) -> str:
         return "Exploratory: no hypothesis was registered"
     if judged == "supported" and study.registration is None:
         judged = "exploratory"
-    limits = "Unfinished. " * bool(_not_run(study))
+    limits = "Unfinished. " * bool(_not_run(study) or study.unjudged)
     limits += "Exploratory. " * (not _confirms(study, study.hypothesis))
     seats = f" (with {kinds} seats)" if (kinds := coded_kinds(study)) else ""
     return limits + _HEADLINES[judged] + seats
+
+
+def cautions(study: Study) -> list[str]:
+    """Return what must be read with the headline, wherever that is shown."""
+    contrast = study.analysis.contrasts.get(study.hypothesis.key) if study.hypothesis else None
+    return list(filter(None, [*study.cautions, " ".join(_gaps(study, contrast))]))
 
 
 def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
@@ -64,7 +70,7 @@ def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
         paragraphs += [_measured(study, contrast), _reach(contrast)]
     else:
         paragraphs.append(f"Fewer than two tasks have {hypothesis.metric} in both arms.")
-    paragraphs += [*study.cautions, " ".join(_gaps(study, contrast))]
+    paragraphs += cautions(study)
     if not _confirms(study, hypothesis):
         paragraphs.append(_UNCONFIRMED)
     sound = headline(study) == _HEADLINES["supported"]
@@ -122,6 +128,8 @@ def _gaps(study: Study, contrast: Contrast | None) -> Iterator[str]:
         yield f"The comparison leaves out {count(contrast.unpaired, 'score')} with no partner."
     if waiting := _not_run(study):
         yield f"With {count(waiting, 'planned run')} still to make, the result may change."
+    if study.unjudged:
+        yield f"With {count(study.unjudged, 'result')} still to be judged, the verdict may change."
 
 
 def _survey(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
@@ -134,7 +142,7 @@ def _survey(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
             f"Comparisons tested: {len(tested):,}. Clear differences: {len(clear) or 'none'}"
             + (f", after correcting for that many tests ({alone} before)." if tested[1:] else ".")
         )
-    paragraphs = [result + caveat(study), " ".join(_gaps(study, None))]
+    paragraphs = [result + caveat(study), *cautions(study)]
     if len(tested) == 1:
         paragraphs += [_measured(study, tested[0].contrast), _reach(tested[0].contrast)]
     paragraphs.append(_UNCONFIRMED)
