@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/tribunal demo
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
