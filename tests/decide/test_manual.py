@@ -29,6 +29,10 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
+def test_the_real_models_ledger_verifies(tribunal):
+    assert "smollm2" in tribunal("verify", ROOT / "examples/study/ledger.json", "--json").stdout
+
+
 def test_the_first_case(tribunal, capsys):
     shutil.copytree(ROOT / "examples", "examples")
     Path("case.yaml").write_text(blocks("README.md", "yaml")[0])
