@@ -22,7 +22,7 @@ def test_links_lead_somewhere(page):
     broken = []
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
-        headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if target.is_file() else []
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if anchor else []
         anchors = {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
         if not target.exists() or (anchor and anchor not in anchors):
             broken.append(f"{file}#{anchor}")

@@ -56,7 +56,7 @@ def appeal(court, run, **terms):
 
 
 def speak(court, run, act, target=None, text="The score is a namesake's."):
-    return control.intervene(court, run, HumanIntervention("Ada", act, text, target))
+    return control.intervene(court, run, HumanIntervention("Ada", act, text, target)) is not None
 
 
 def test_a_held_run_waits_on_the_docket_and_a_veto_binds(run_json, tribunal):
