@@ -156,9 +156,7 @@ def test_a_budget_stops_a_run_cleanly_and_resume_goes_on(tribunal):
         done = json.loads(tribunal("resume", "--timeout", 30, "--json").stdout)
     assert (done["outcome"], len(server.requests)) == ("approve", 44)
     assert (
-        done["usage"]["tokensIn"]
-        == sum(it["tokensIn"] for it in done["usageBySeat"].values())
-        > 0
+        done["usage"]["tokensIn"] == sum(it["tokensIn"] for it in done["usageBySeat"].values()) > 0
     )
 
 

@@ -28,17 +28,18 @@ def problems(court):
     return [it.detail for finding in log.audit_store(court).findings for it in finding.problems]
 
 
-@pytest.mark.parametrize("near", [1, 200])
-def test_any_text_is_kept_and_found_by_its_start(court, monkeypatch, near):
-    monkeypatch.setattr(runs, "_NEAR", near)
-    ids = [file_run(court, case) for case in AWKWARD]
-    assert [find_run(court.database, it[:14]).case_id for it in ids] == AWKWARD
-    for search, limit, oldest in product([*AWKWARD, "\0", "z"], (None, 2), (False, True)):
-        found = list_runs(court.database, search=search, limit=limit, oldest_first=oldest)
-        due = [case for case in AWKWARD if case.startswith(search)]
-        assert [run.case_id for run in found] == due[:: 1 if oldest else -1][:limit]
-    later = list_runs(court.database, search="run_", after=ids[2], limit=9)
-    assert ([run.id for run in later], problems(court)) == (ids[1::-1], [])
+def test_any_text_is_kept_and_found_by_its_start_in_pages(court):
+    cases = AWKWARD * 2
+    ids = [file_run(court, case) for case in cases]
+    assert [find_run(court.database, it[:14]).case_id for it in ids] == cases
+    for search, oldest in product([*filter(None, AWKWARD), "\0", "z", "run_"], (False, True)):
+        found, page = [], partial(list_runs, court.database, search=search, oldest_first=oldest)
+        while more := page(after=found[-1] if found else None, limit=3):
+            found += [run.id for run in more]
+        named = sorted((case, at) for at, case in enumerate(cases) if case.startswith(search))
+        due = sorted(ids) if search == "run_" else [ids[at] for _, at in named]
+        assert found == [run.id for run in page()] == due[:: 1 if oldest else -1]
+    assert problems(court) == []
 
 
 def test_several_statuses_are_listed_as_one_in_order_and_in_pages(court):

@@ -39,6 +39,8 @@ LISTINGS = [
         for value in ("usual", "rare", "absent")
     ),
     {"search": "run_2999"},
+    {"search": "usual-1"},  # A third of the runs, and none of them recent.
+    {"search": "usual", "after": "run_15000"},
 ]
 
 

@@ -21,7 +21,7 @@ from tribunal.decide.files.case_file import (
     unsealed,
 )
 from tribunal.decide.worksheet import Worksheet
-from tribunal.errors import InputError, WrongState
+from tribunal.errors import WrongState
 from tribunal.hearing.events import Bond
 from tribunal.intake.tree import tree_of
 from tribunal.panel.choice import PanelChoice

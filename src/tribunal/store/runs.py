@@ -1,9 +1,9 @@
 """Storing and finding runs. A run's row is only an index: its events are the record."""
 
 import sys
-from collections.abc import Callable, Collection, Sequence
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from operator import attrgetter
+from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -23,8 +23,6 @@ from tribunal.store.tables import events, openings, runs
 
 LAST_KIND = "run_finished"
 _TAKES_OVER = "run_resumed"
-_NEAR = 200
-"""A search looks among the nearest runs first, in case its words are the start of most ids."""
 
 
 class Filing(NamedTuple):
@@ -226,46 +224,34 @@ def list_runs(
     """Return the runs that match, newest first, from the one that follows the run `after`.
 
     `waiting` keeps those that wait for a person. `search` is the start of a case's id or a run's.
+    Its matches come in the order of that id, the last first, which an index has ready.
     """
     wanted = {"procedure": procedure, "subject": subject, "case_id": case_id, "parent": parent}
     wanted |= {"owner": owner, "outcome": outcome}
-    number = runs.c.number
-    equal = (runs.c[name] == it for name, it in wanted.items() if it is not None)
-    query = sa.select(number).where(*equal)
+    query = _ROWS.where(*(runs.c[name] == it for name, it in wanted.items() if it is not None))
     if waiting:
         query = query.where(WAITS_FOR_A_PERSON)
-    if after:
-        last = sa.select(number).where(runs.c.id == after).scalar_subquery().correlate(None)
-        query = query.where(number > last if oldest_first else number < last)
-    # An index gives the runs of one status in order, and those of several only in a heap.
-    parts = [query.where(runs.c.status == it) for it in set(statuses)] or [query]
-    order = sa.asc if oldest_first else sa.desc
+    by_id = ("id",) if search.startswith("run_") else ("case_id", "subject", "number")
+    names = by_id if search else ("number",)
+    key = [runs.c[name] for name in names]
+    query = query.order_by(*map(sa.asc if oldest_first else sa.desc, key)).limit(limit)
     with database.reading() as connection:
-        pages = [_page(connection, part, search, order, limit) for part in parts]
-    rows = sorted(chain(*pages), key=lambda row: row.number, reverse=not oldest_first)
+        least, most = search, search + chr(sys.maxunicode)
+        if after:
+            if (
+                last := connection.execute(sa.select(*key).where(runs.c.id == after)).first()
+            ) is None:
+                return []
+            place, mark = sa.tuple_(*key), sa.tuple_(*last)
+            query = query.where(place > mark if oldest_first else place < mark)
+            if search:  # An index is entered by one bound, so it must be the nearer one.
+                least, most = (
+                    (max(least, last[0]), most) if oldest_first else (least, min(most, last[0]))
+                )
+        if search:
+            query = query.where(key[0].between(least, most))
+        # An index gives the runs of one status in order, and those of several only in a heap.
+        parts = [query.where(runs.c.status == it) for it in set(statuses)] or [query]
+        rows = [row for part in parts for row in connection.execute(part)]
+    rows.sort(key=attrgetter(*names), reverse=not oldest_first)
     return [Run(*row[:-1]) for row in rows[:limit]]
-
-
-def _page(
-    connection: sa.Connection,
-    numbers: sa.Select[Any],
-    search: str,
-    order: Callable[[Any], Any],
-    limit: int | None,
-) -> Sequence[Any]:
-    """Return the first rows of those whose numbers are selected, each with its number last."""
-    number = runs.c.number
-    if not search:
-        whole = numbers.with_only_columns(*_ROWS.selected_columns)
-        return connection.execute(whole.order_by(order(number)).limit(limit)).all()
-    name, beyond = "id" if search.startswith("run_") else "case_id", search + chr(sys.maxunicode)
-    if limit is not None:
-        near = numbers.add_columns(runs.c[name]).order_by(order(number)).limit(limit + _NEAR)
-        at, text = near.subquery().c
-        among = sa.select(at).where(text >= search, text < beyond).order_by(order(at)).limit(limit)
-        if len(found := connection.execute(_ROWS.where(number.in_(among))).all()) == limit:
-            return found
-    # The sum keeps the database to the index of ids, where it might walk every run in order.
-    matching = numbers.where(runs.c[name] >= search, runs.c[name] < beyond)
-    first = matching.order_by(order(number + 0)).limit(limit).correlate(None)
-    return connection.execute(_ROWS.where(number.in_(first))).all()

@@ -135,7 +135,7 @@ class Export(AboutRun, frozen=True):
 
 @action("GET /api/search", MEMBERS)
 def search_runs(court: Court, caller: Caller, request: SearchRuns) -> RunPage:
-    """List runs, newest first. An agent sees those that it filed."""
+    """List runs, newest first, or with `search` by id, the last first. An agent sees its own."""
     return page_of(_matching(court, caller, request, request.procedure), request.limit)
 
 
