@@ -5,16 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.review.conftest import network
 from tests.service.scene import scene
 from tests.support.service import LENDING
 from tribunal.actions.catalog import catalog
 
-__all__ = ["scene"]
+__all__ = ["network", "scene"]
 
 CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformance"
 
 
-def test_the_document_has_every_action_and_no_request_makes_the_server_fail(scene):
+def test_the_document_has_every_action_and_no_request_makes_the_server_fail(network, scene):
     document = scene.service.client().read("/openapi.json")
     named = {it["operationId"] for path in document["paths"].values() for it in path.values()}
     assert named > catalog().keys()
