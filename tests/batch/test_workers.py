@@ -12,7 +12,7 @@ from tests.batch.tables import APPROVED, HEADER, THREE, column, finish, hearings
 from tests.support.hearings import LENDING, events_of, report_on
 from tests.support.service import until
 from tribunal.actions.access import Caller
-from tribunal.actions.batch_queued import carry_batch
+from tribunal.actions.batch.queued import carry_batch
 from tribunal.actions.catalog import batches as actions
 from tribunal.actions.catalog import perform
 from tribunal.errors import Forbidden, InputError, NotFound

@@ -10,10 +10,10 @@ from threading import Barrier
 import pytest
 
 from tests.support.p2pclaw_server import ANSWERS
-from tribunal.actions import papers
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Identity, PaperError, identify
-from tribunal.actions.paper_publish import approve_publish, preview_publish, publish_paper
+from tribunal.actions.paper import papers
+from tribunal.actions.paper.access import Identity, PaperError, identify
+from tribunal.actions.paper.publish import approve_publish, preview_publish, publish_paper
 from tribunal.actions.procedures import find_procedure
 from tribunal.hearing.verify import verify_ledger
 from tribunal.panel.choice import PanelChoice

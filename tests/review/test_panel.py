@@ -25,9 +25,9 @@ from tests.review.lab import (
 )
 from tests.support.model_server import FAULTS, Raw
 from tests.support.model_wires import completion
-from tribunal.actions import papers
 from tribunal.actions.court import Court
-from tribunal.actions.paper_lab import research, review_manuscript, search_network
+from tribunal.actions.paper import papers
+from tribunal.actions.paper.lab import research, review_manuscript, search_network
 from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.events import BlindCommitment

@@ -20,9 +20,9 @@ from tests.review.lab import (
     refused,
     review,
 )
-from tribunal.actions import papers
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Identity, identify, local_identity
+from tribunal.actions.paper import papers
+from tribunal.actions.paper.access import Identity, identify, local_identity
 from tribunal.actions.procedures import find_procedure
 from tribunal.errors import InputError
 from tribunal.hearing.events import RunCancelled

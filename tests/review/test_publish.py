@@ -7,7 +7,7 @@ from tests.review.lab import DRAFT, FULL, OWNER, PERSON, Desk, race, refused
 from tests.support.model_server import FAULTS
 from tests.support.p2pclaw_server import ANSWERS, QUESTIONS
 from tribunal.actions.court import Court
-from tribunal.actions.paper_publish import (
+from tribunal.actions.paper.publish import (
     approve_publish,
     model_examinee,
     preview_publish,

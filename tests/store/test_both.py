@@ -10,7 +10,8 @@ from tests.review.lab import LENSES, OWNER, Lab, race, review
 from tests.support.hearings import WRONG_DRAFT, decide, honest, loan
 from tests.support.toy import TOY
 from tests.trust.records import file_run, hear
-from tribunal.actions import log, papers, people
+from tribunal.actions import log, people
+from tribunal.actions.paper import papers
 from tribunal.actions.verify import verify
 from tribunal.errors import InputError
 from tribunal.hearing.events import HumanIntervention

@@ -4,8 +4,8 @@ import pytest
 
 from tests.study.studies import conduct, results_of, run, sound_loans, write_study
 from tests.support.hearings import all_vote, ballot, honest, script
-from tribunal.actions.studies import register_study
-from tribunal.actions.study_verify import verify_study
+from tribunal.actions.study.studies import register_study
+from tribunal.actions.study.verify import verify_study
 from tribunal.actions.verify import verify_bytes
 from tribunal.decide.events import Flags
 from tribunal.panel.seat import Attempt, Failure

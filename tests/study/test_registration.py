@@ -11,9 +11,9 @@ from tests.study.studies import CASES, conduct, run, sound_loans, write_study
 from tests.support.hearings import LENDING, SOUND, all_vote, honest
 from tribunal.actions.court import Court
 from tribunal.actions.log import audit_store, leaves, rotate_key, verifier_key
-from tribunal.actions.studies import register_study
-from tribunal.actions.study_report import study_findings
-from tribunal.actions.study_verify import verify_study
+from tribunal.actions.study.report import study_findings
+from tribunal.actions.study.studies import register_study
+from tribunal.actions.study.verify import verify_study
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.errors import InputError, TribunalError
 from tribunal.hearing.budget import Budget

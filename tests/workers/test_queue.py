@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from tests.support.workers import queue_case, until
-from tribunal.actions import batch_queued
+from tribunal.actions.batch import queued as batch_queued
 from tribunal.actions.queued import take_up
 from tribunal.actions.records import find_hearing, open_sitting
 from tribunal.store.errands import (

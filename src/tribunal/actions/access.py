@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Grant, Identity, holder_of, system_user, token_digest
+from tribunal.actions.paper.access import Grant, Identity, holder_of, system_user, token_digest
 from tribunal.errors import InputError, Unauthorized
 from tribunal.ledger.quotes import folded
 from tribunal.settings import TOKEN_VARIABLE

@@ -16,8 +16,8 @@ Carrier = Callable[[Court, Errand, bool], Awaitable[None]]
 
 _CARRIERS = {
     "hearing": "queued:carry_hearing",
-    "paper": "paper_queued:carry_paper",
-    "batch": "batch_queued:carry_batch",
+    "paper": "paper.queued:carry_paper",
+    "batch": "batch.queued:carry_batch",
 }
 
 

@@ -65,8 +65,8 @@ def resume(run_id: str | None, change: PanelChange, budget: Budget, as_json: boo
 def _resume_paper(
     court: Court, paper: str, change: PanelChange, budget: Budget, as_json: bool
 ) -> None:
-    from tribunal.actions.papers import resume_paper  # Hearings need none of the lab.
-    from tribunal.cli.paper_output import print_paper, show_progress
+    from tribunal.actions.paper.papers import resume_paper  # Hearings need none of the lab.
+    from tribunal.cli.paper.output import print_paper, show_progress
 
     view = run(resume_paper(court, paper, None, budget, show_progress, change=change, warn=warn))
     if as_json:

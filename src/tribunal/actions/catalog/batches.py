@@ -7,13 +7,14 @@ import msgspec
 from msgspec import Meta
 
 from tribunal.actions.access import Caller
-from tribunal.actions.batch import Forecast, forecast
-from tribunal.actions.batch_progress import Progress, progress_of
-from tribunal.actions.batch_queued import file_upload
-from tribunal.actions.batch_report import report_of
-from tribunal.actions.batch_results import page_of_rows, summary_of, write_results
-from tribunal.actions.batch_setup import Again, Manner, Setup
-from tribunal.actions.batch_table import Caseload
+from tribunal.actions.batch.compare import compare_results
+from tribunal.actions.batch.deciding import Forecast, forecast
+from tribunal.actions.batch.progress import Progress, progress_of
+from tribunal.actions.batch.queued import file_upload
+from tribunal.actions.batch.report import report_of
+from tribunal.actions.batch.results import page_of_rows, summary_of, write_results
+from tribunal.actions.batch.setup import Again, Manner, Setup
+from tribunal.actions.batch.table import Caseload
 from tribunal.actions.bench import open_bench
 from tribunal.actions.catalog.action import (
     FILERS,
@@ -30,7 +31,6 @@ from tribunal.actions.catalog.action import (
 )
 from tribunal.actions.catalog.lookup import installed_pack
 from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
-from tribunal.actions.compare import compare_results
 from tribunal.actions.court import Court
 from tribunal.decide.caseload.comparison import Comparison
 from tribunal.decide.caseload.result import Result

@@ -2,7 +2,7 @@
 
 from tribunal import errors
 from tribunal.actions.catalog.wording import for_requests
-from tribunal.actions.paper_access import PaperError
+from tribunal.actions.paper.access import PaperError
 from tribunal.store.database import StoreError
 
 _KINDS = (

@@ -1,15 +1,15 @@
 """Who works on a paper: a panel that is called to it, and those who are invited."""
 
-from tribunal.actions import papers
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import FILERS, MEMBERS, Name, Reply, action
 from tribunal.actions.catalog.papers import AboutPaper
 from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Role
-from tribunal.actions.paper_queued import requeue_paper
-from tribunal.actions.paper_runs import PaperRun
-from tribunal.actions.paper_team import Team, team_of
+from tribunal.actions.paper import papers
+from tribunal.actions.paper.access import Role
+from tribunal.actions.paper.queued import requeue_paper
+from tribunal.actions.paper.runs import PaperRun
+from tribunal.actions.paper.team import Team, team_of
 from tribunal.review.view import PaperView
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from tribunal.actions import manuscripts, paper_lab, papers
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import (
     FILERS,
@@ -22,9 +21,11 @@ from tribunal.actions.catalog.action import (
 )
 from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import find_paper
-from tribunal.actions.paper_panel import stored_choice
-from tribunal.actions.papers import MAX_PAGE, Listing, Receipt
+from tribunal.actions.paper import lab as paper_lab
+from tribunal.actions.paper import manuscripts, papers
+from tribunal.actions.paper.access import find_paper
+from tribunal.actions.paper.panel import stored_choice
+from tribunal.actions.paper.papers import MAX_PAGE, Listing, Receipt
 from tribunal.errors import InputError
 from tribunal.review.checks import CheckReport
 from tribunal.review.literature import Source

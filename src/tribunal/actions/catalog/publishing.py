@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from tribunal.actions import paper_publish
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import FILERS, PEOPLE, Name, Request, action
 from tribunal.actions.catalog.papers import AboutPaper
 from tribunal.actions.court import Court
-from tribunal.actions.paper_access import Identity
-from tribunal.actions.paper_publish import Publishing
+from tribunal.actions.paper import publish as paper_publish
+from tribunal.actions.paper.access import Identity
+from tribunal.actions.paper.publish import Publishing
 
 
 class Preview(AboutPaper, frozen=True):

@@ -8,7 +8,7 @@ from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 
 from tribunal.actions.access import Caller, identify, identify_digest
-from tribunal.actions.batch_progress import Progress
+from tribunal.actions.batch.progress import Progress
 from tribunal.actions.catalog import find_action
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.actions.catalog.records import Hearing

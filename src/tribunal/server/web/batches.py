@@ -8,7 +8,7 @@ from fastapi import FastAPI, Response
 from markupsafe import Markup
 
 from tribunal import charts
-from tribunal.actions.batch_progress import Progress
+from tribunal.actions.batch.progress import Progress
 from tribunal.charts import Bar, Stack, Tone
 from tribunal.decide.caseload.report import share
 from tribunal.decide.caseload.summary import Summary

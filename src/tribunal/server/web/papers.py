@@ -5,7 +5,7 @@ from contextlib import suppress
 from fastapi import FastAPI, Response
 
 from tribunal.actions.catalog.about import Panels
-from tribunal.actions.paper_team import Team
+from tribunal.actions.paper.team import Team
 from tribunal.errors import NotFound
 from tribunal.review import report
 from tribunal.review.manuscript import SUFFIXES

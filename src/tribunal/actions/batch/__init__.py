@@ -1,0 +1,1 @@
+"""Batches: a table of cases, each decided exactly once."""

@@ -1,0 +1,71 @@
+"""Comparing two batches, each stored or given as its file of results."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tribunal.actions.batch.progress import panel_name
+from tribunal.actions.batch.results import all_rows
+from tribunal.actions.batch.setup import Setup, setup_of
+from tribunal.actions.court import Court
+from tribunal.decide.caseload.comparison import Comparison, Side, compare, pack_differences
+from tribunal.decide.caseload.result import COLUMNS
+from tribunal.errors import InputError
+from tribunal.intake.results import open_results
+from tribunal.intake.tables import Table
+from tribunal.intake.values import ValueKind
+from tribunal.store.batches import Batch
+
+CHANGE_COLUMNS = (
+    *("id", "before", "after", "why"),
+    *("verdict_before", "verdict_after", "run_before", "run_after"),
+)
+
+
+def compare_results(court: Court, a: Batch | Path, b: Batch | Path) -> Comparison:
+    names = [it.id if isinstance(it, Batch) else it.name for it in (a, b)]
+    it, packs = Comparison(a=names[0], b=names[1]), None
+    if isinstance(a, Batch) and isinstance(b, Batch):
+        old, new = setup_of(a), setup_of(b)
+        it.differences, packs = list(_differences(old, new)), (old.pack, new.pack)
+    return compare(it, _sides(court, a), _sides(court, b), packs)
+
+
+def write_changes(path: Path, comparison: Comparison) -> None:
+    with open_results(path, CHANGE_COLUMNS) as results:
+        for change in comparison.changes:
+            cells = {name: getattr(change, name) for name in CHANGE_COLUMNS}
+            results.write(cells | {"why": "; ".join(change.why)})
+
+
+def _differences(old: Setup, new: Setup) -> Iterator[str]:
+    yield from pack_differences(old.pack, new.pack)
+    if panel_name(old) != panel_name(new):
+        yield f"The panel went from {panel_name(old)} to {panel_name(new)}."
+    if old.manner != new.manner:
+        was, now = (", ".join(it.manner.described()) or "the usual" for it in (old, new))
+        yield f"The terms went from {was} to {now}."
+
+
+def _sides(court: Court, source: Batch | Path) -> Iterator[Side]:
+    if isinstance(source, Path):
+        yield from _read(source)
+        return
+    for result, heard, _ in all_rows(court, source):
+        if heard:
+            gist = heard.gist
+            said = gist.outcome or "", gist.grounds, gist.verdict
+            yield Side(result.id, *said, result.hearing, heard.facts, gist.draft)
+        else:
+            yield Side(result.id, "", (), "", "")
+
+
+def _read(path: Path) -> Iterator[Side]:
+    kinds: dict[str, ValueKind] = dict.fromkeys(COLUMNS, "text")
+    for row in Table(path, kinds, required=("id", "outcome")):
+        if row.error:
+            raise InputError(row.error)
+        cell = {name: str(value or "") for name, value in row.values.items()}
+        grounds = tuple(cell.get("panel_grounds", cell.get("grounds", "")).split())
+        run = cell.get("hearing", cell.get("run", ""))
+        verdict = cell.get("verdict", "") if run == cell.get("run", "") else ""
+        yield Side(cell["id"], cell.get("panel_outcome", cell["outcome"]), grounds, verdict, run)

@@ -1,0 +1,81 @@
+"""The rules panel on every core. Children hear cases in memory, and only the parent writes."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import AsyncGenerator, Iterable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+from tribunal.actions.batch.entry import Planner
+from tribunal.actions.batch.opening import Opened, Order, open_case
+from tribunal.actions.batch.setup import Setup
+from tribunal.actions.batch.table import Listed
+from tribunal.actions.bench import Bench
+from tribunal.errors import TribunalError
+from tribunal.hearing.sitting import World
+
+MOST_JOBS = 61  # Windows allows no more.
+
+_Heard = tuple[list[Listed], dict[str, Opened]]
+_setup: Setup
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_JOBS)
+
+
+async def heard_ahead(
+    planner: Planner, setup: Setup, chunks: Iterable[list[Listed]], jobs: int
+) -> AsyncGenerator[_Heard, None]:
+    """Yield each chunk, in order, with the finished runs of those rows that lacked one."""
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (setup,))
+    window: deque[asyncio.Task[_Heard]] = deque()
+
+    async def hear(rows: list[Listed]) -> _Heard:
+        plans = (plan for plan in planner.plan(rows) if plan.entry.kind == "new")
+        orders = {plan.key: plan.order for plan in plans if plan.order}
+        return rows, await asyncio.wrap_future(pool.submit(_hear, orders)) if orders else {}
+
+    try:
+        for rows in chunks:
+            window.append(asyncio.create_task(hear(rows)))
+            await asyncio.sleep(0)
+            if len(window) > 2 * jobs:
+                yield await window.popleft()
+        while window:
+            yield await window.popleft()
+    except BrokenExecutor:
+        raise TribunalError(
+            "A process that was hearing cases was stopped, perhaps for lack of memory. "
+            "Run the same command again, with fewer --jobs, to finish the rest."
+        ) from None
+    finally:
+        for task in window:
+            task.cancel()
+        await asyncio.gather(*window, return_exceptions=True)
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(setup: Setup) -> None:
+    global _setup
+    _setup = setup
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent says when to stop.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _hear(orders: dict[str, Order]) -> dict[str, Opened]:
+    async def each() -> dict[str, Opened]:
+        world, bench = World(), Bench(_setup.panel)
+        return {key: await open_case(world, bench, _setup, it, True) for key, it in orders.items()}
+
+    return asyncio.run(each())

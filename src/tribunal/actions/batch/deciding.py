@@ -1,0 +1,185 @@
+"""Deciding a table of cases, each exactly once."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+
+import msgspec
+from msgspec import Struct
+
+from tribunal.actions.batch.attending import ALIVE_MS, attending, see_to
+from tribunal.actions.batch.cores import heard_ahead
+from tribunal.actions.batch.entry import CHUNK, Plan, Planner, Registrar
+from tribunal.actions.batch.setup import Setup, setup_of
+from tribunal.actions.batch.table import Caseload
+from tribunal.actions.bench import Bench
+from tribunal.actions.court import Court
+from tribunal.actions.estimate import Estimate, estimate
+from tribunal.actions.filing import Matter
+from tribunal.hearing.budget import Budget
+from tribunal.intake.node import UNSTORABLE
+from tribunal.store.batches import Batch, add_batch
+from tribunal.store.statuses import UNFINISHED
+
+FEWEST_FOR_CHILDREN = 100
+"""Fewer rows are decided sooner than other processes could start."""
+MAX_NAME = 200
+
+ERASED_CASE = "this case has been erased. To decide it afresh, pass --again erased."
+CANCELLED_CASE = "To decide it afresh, pass --again cancelled."
+
+Advance = Callable[[int], None]
+
+
+class Forecast(Struct, rename="camel"):
+    """What a batch would do with each row, and what that would cost."""
+
+    cases: int
+    to_decide: int = 0
+    already_decided: int = 0
+    unfinished: int = 0
+    """Rows whose run has begun, and would be taken up where it stands."""
+    repeats: int = 0
+    """Rows that repeat an earlier one, id and all, and so share its run."""
+    failing: int = 0
+    errors: list[str] = []
+    """Why the first failing rows fail."""
+    estimate: Estimate | None = None
+    """For the rows to decide and the unfinished ones, if models sit."""
+
+
+async def forecast(
+    court: Court, bench: Bench, setup: Setup, cases: Caseload, most_errors: int | None
+) -> Forecast:
+    """Check every row against the store. Nothing is stored, and no model is called."""
+    it, planner, sample = Forecast(len(cases)), Planner(court, bench, setup), None
+    for rows in cases.chunks(200):
+        for (row, _, _), plan in zip(rows, planner.plan(rows), strict=True):
+            if error := _failure(row.place, plan):
+                it.failing += 1
+                if most_errors is None or len(it.errors) < most_errors:
+                    it.errors.append(error)
+            elif plan.entry.kind == "repeat":
+                it.repeats += 1
+            elif plan.order or plan.status in UNFINISHED:
+                it.to_decide += bool(plan.order)
+                it.unfinished += not plan.order
+                sample = sample or row.case
+            else:
+                it.already_decided += 1
+    if sample and bench.models is not None:
+        matter, count = Matter(setup.pack, sample), it.to_decide + it.unfinished
+        it.estimate = await estimate(court, bench, matter, setup.manner.terms(), count)
+    return it
+
+
+def _failure(place: str, plan: Plan) -> str:
+    if plan.entry.kind == "erased":
+        return f"{place}: {ERASED_CASE}"
+    if plan.status == "cancelled":
+        return f"{place}: its run {plan.entry.run_id} was cancelled. {CANCELLED_CASE}"
+    return plan.entry.error
+
+
+def new_batch(
+    court: Court, name: str, setup: Setup, size: int, *, queued: bool, owner: str | None = None
+) -> Batch:
+    now = court.world.now_ms()
+    return Batch(
+        id=f"batch_{court.world.random_hex(6)}",
+        name=UNSTORABLE.sub("\ufffd", name[-MAX_NAME:]),
+        owner=owner,
+        setup=msgspec.json.encode(setup),
+        size=size,
+        entered=0,
+        queued=queued,
+        opened_ms=now,
+        attended_ms=now + ALIVE_MS,
+        fault="",
+    )
+
+
+def open_batch(court: Court, name: str, setup: Setup, size: int, *, queued: bool) -> Batch:
+    """Store a batch whose rows this process is about to enter."""
+    batch = new_batch(court, name, setup, size, queued=queued)
+    with court.database.writing_together() as connection:
+        add_batch(connection, batch)
+    return batch
+
+
+async def decide_batch(
+    court: Court,
+    bench: Bench,
+    batch: Batch,
+    cases: Caseload,
+    budget: Budget,
+    *,
+    jobs: int,
+    at_once: int,
+    advance: Advance,
+) -> None:
+    """Decide the rows that no batch has, and finish the runs that one left half heard."""
+    with attending(court, batch.id):
+        if bench.models is None and not budget.limited:
+            await _by_rules(court, bench, batch, cases, jobs, advance)
+        else:
+            await _in_turns(court, bench, batch, cases, budget, at_once, advance)
+
+
+async def _by_rules(
+    court: Court, bench: Bench, batch: Batch, cases: Caseload, jobs: int, advance: Advance
+) -> None:
+    registrar = Registrar(court, bench, batch, hear=True)
+
+    async def finish(plans: list[Plan]) -> None:
+        for plan in plans:
+            if plan.status in UNFINISHED and plan.entry.run_id:
+                await see_to(court, bench, Budget(), batch.id, plan.entry.run_id, new=False)
+        advance(len(plans))
+        await asyncio.sleep(0)  # Lets an interruption in.
+
+    if jobs == 1 or len(cases) < FEWEST_FOR_CHILDREN:
+        for rows in cases.chunks(CHUNK):
+            await finish(await registrar.enter(rows))
+        return
+    async with aclosing(
+        heard_ahead(registrar, setup_of(batch), cases.chunks(CHUNK), jobs)
+    ) as heard:
+        async for rows, ready in heard:
+            await finish(await registrar.enter(rows, ready))
+
+
+async def _in_turns(
+    court: Court,
+    bench: Bench,
+    batch: Batch,
+    cases: Caseload,
+    budget: Budget,
+    at_once: int,
+    advance: Advance,
+) -> None:
+    """Open each run only when there is room to hear it."""
+    registrar, rows, turn = Registrar(court, bench, batch), cases.rows(), asyncio.Lock()
+
+    async def work() -> None:
+        while True:
+            async with turn:
+                if (row := next(rows, None)) is None:
+                    return
+                (plan,) = await registrar.enter([row], spent=budget.exhausted())
+            entry = plan.entry
+            if entry.run_id and (
+                entry.new or (entry.kind == "found" and plan.status in UNFINISHED)
+            ):
+                await see_to(court, bench, budget, batch.id, entry.run_id, new=bool(entry.new))
+            advance(1)
+            await asyncio.sleep(0)
+
+    tasks = [asyncio.create_task(work()) for _ in range(at_once if bench.models else 1)]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            if not task.cancelling():
+                task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,125 @@
+"""Entering a batch's rows: each gets the run that it already has, a new one, or an error."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from tribunal.actions.batch.opening import Opened, Order, open_case
+from tribunal.actions.batch.setup import Setup, setup_of, terms_digest
+from tribunal.actions.batch.table import Listed
+from tribunal.actions.bench import Bench
+from tribunal.actions.court import Court
+from tribunal.actions.hearings import MOST_EARLIER
+from tribunal.decide.procedure import DECIDE
+from tribunal.errors import WrongState
+from tribunal.ledger.canonical import digest
+from tribunal.store.batch_claims import Known, NewRow, NewRun, enter_rows, look_up
+from tribunal.store.batches import Batch
+from tribunal.store.commit import Conflict
+from tribunal.store.database import StoreError
+from tribunal.store.errands import Errand
+from tribunal.store.runs import Filing
+
+CHUNK = 16
+"""Rows that are stored in one transaction."""
+
+
+class Overtaken(WrongState):
+    """The batch has been removed, or another worker has gone on with it."""
+
+
+class Plan(NamedTuple):
+    """What is to become of one row, as the store stands."""
+
+    entry: NewRow
+    key: str = ""
+    order: Order | None = None
+    replaces: Sequence[str] = ()
+    status: str | None = None
+    """Of the run that it has."""
+
+
+class Planner:
+    def __init__(self, court: Court, bench: Bench, setup: Setup) -> None:
+        self._database, self._setup, self._terms = court.database, setup, terms_digest(setup, bench)
+
+    def plan(self, rows: Sequence[Listed]) -> list[Plan]:
+        keys = [digest(f"{self._terms}:{it.content}".encode()) for it in rows]
+        ids = {it.row.id for it in rows}
+        known = look_up(self._database, self._setup.pack.id, keys, ids, self._setup.scope)
+        return [self._plan(listed, key, known) for listed, key in zip(rows, keys, strict=True)]
+
+    def _plan(self, listed: Listed, key: str, known: Known) -> Plan:
+        row, again = listed.row, self._setup.again
+        claim, erased = known.claims.get(key), known.erased.get(row.id, [])
+        entry = NewRow("repeat" if listed.repeat else "new", row.id, None, reference=row.reference)
+        if claim and not (claim.status == "cancelled" and "cancelled" in again):
+            found = entry._replace(kind="repeat" if listed.repeat else "found", run_id=claim.run_id)
+            return Plan(found, key, status=claim.status)
+        if erased and "erased" not in again:
+            return Plan(NewRow("erased", "", None))
+        if row.case is None:
+            return Plan(NewRow("bad", row.id, None, row.error))
+        order = Order(row.case, tuple(known.earlier.get(row.id, ())[:MOST_EARLIER]))
+        return Plan(entry, key, order, [*erased, *([claim.run_id] if claim else [])])
+
+
+class Registrar(Planner):
+    """With `hear`, a new run is stored finished. With `errand`, it is queued as it is stored."""
+
+    def __init__(
+        self,
+        court: Court,
+        bench: Bench,
+        batch: Batch,
+        *,
+        hear: bool = False,
+        errand: Callable[[str, int], Errand] | None = None,
+    ) -> None:
+        super().__init__(court, bench, setup_of(batch))
+        self._world, self._bench, self._batch = court.world, bench, batch
+        self._hear, self._errand = hear, errand
+        self.entered = batch.entered
+
+    async def enter(
+        self, rows: Sequence[Listed], ready: Mapping[str, Opened] = {}, spent: str | None = None
+    ) -> list[Plan]:
+        """Store the next rows. `ready` has runs by key, and with `spent` no run is opened."""
+        opened, batch = dict(ready), self._batch
+        for _ in range(len(rows) + 1):  # Each conflict is a row that someone else has claimed.
+            plans, seen = self.plan(rows), set[str]()
+            for at, plan in enumerate(plans):
+                if plan.order and spent:
+                    why = f"not started: {spent}"
+                    plans[at] = Plan(NewRow("unstarted", plan.entry.case_id, None, why))
+                elif plan.order:
+                    if plan.key not in opened:
+                        opened[plan.key] = await self._open(plan.order)
+                    new = (
+                        None if plan.key in seen else self._new(plan, plan.order, opened[plan.key])
+                    )
+                    entry = plan.entry._replace(run_id=opened[plan.key].run_id, new=new)
+                    plans[at] = plan._replace(entry=entry)
+                    seen.add(plan.key)
+            entries, pack = [plan.entry for plan in plans], self._setup.pack.id
+            try:
+                if not enter_rows(
+                    self._database, batch.id, pack, self.entered, entries, not batch.queued
+                ):
+                    raise Overtaken(f"{batch.id} was removed while its rows were being decided.")
+            except Conflict:
+                continue
+            self.entered += len(rows)
+            return plans
+        raise StoreError(f"The store refuses the rows of {batch.id}. Run `tribunal log audit`.")
+
+    async def _open(self, order: Order) -> Opened:
+        return await open_case(self._world, self._bench, self._setup, order, self._hear)
+
+    def _new(self, plan: Plan, order: Order, opened: Opened) -> NewRun:
+        panel, case = msgspec.json.encode(self._bench.choice).decode(), order.case
+        filing = Filing(DECIDE.name, self._setup.pack.id, case.id, panel, owner=self._batch.owner)
+        errand = self._errand(opened.run_id, len(opened.commit.events)) if self._errand else None
+        facts = msgspec.json.encode(case.facts)
+        return NewRun(filing, opened.commit, plan.key, facts, opened.gist, errand, plan.replaces)

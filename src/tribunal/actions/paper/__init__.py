@@ -1,0 +1,1 @@
+"""Papers: checking, reviewing and publishing them."""

@@ -1,0 +1,1 @@
+"""Studies: registering, running, reporting and checking them."""

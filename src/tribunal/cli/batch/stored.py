@@ -1,0 +1,131 @@
+"""`tribunal batches`, `report` and `compare`."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from tribunal.actions.batch.compare import compare_results, write_changes
+from tribunal.actions.batch.progress import progress_of
+from tribunal.actions.batch.report import report_of
+from tribunal.actions.batch.results import summary_of, write_results
+from tribunal.actions.court import Court
+from tribunal.cli.batch.output import check_page_name
+from tribunal.cli.context import open_court
+from tribunal.cli.output import field, json_option, print_json, say, table, tally
+from tribunal.decide.caseload.comparison import Comparison
+from tribunal.decide.caseload.report import comparison_page
+from tribunal.errors import InputError
+from tribunal.intake.output import write_file
+from tribunal.intake.results import is_table
+from tribunal.store.batches import Batch, find_batch, list_batches, remove_batch
+
+SHOWN_CHANGES = 20
+
+_FILE = click.Path(path_type=Path)
+_SUFFIXES = ".html, .csv, .tsv, .xlsx or .jsonl"
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(1, 10_000), default=20, help="How many to list.")
+@click.option("--remove", metavar="BATCH", help="Delete a batch. Its runs stay, and stay decided.")
+@json_option
+def batches(limit: int, remove: str | None, as_json: bool) -> None:
+    """List past batches, newest first."""
+    court = open_court()
+    if remove is not None:
+        remove_batch(court.database, gone := find_batch(court.database, remove).id)
+        print_json({"removed": gone}) if as_json else say(f"Removed {gone}. Its runs are kept.")
+        return
+    found = [progress_of(court, batch) for batch in list_batches(court.database, limit=limit)]
+    rows = [
+        (
+            *(it.batch, f"{datetime.fromtimestamp(it.opened_ms // 1000):%Y-%m-%d %H:%M}"),
+            *(it.name, f"{it.pack} {it.pack_version}", it.panel, it.state),
+            f"{it.done:,}/{it.rows:,}",
+            it.fault or tally(it.outcomes | ({"errors": it.errors} if it.errors else {})),
+        )
+        for it in found
+    ]
+    if as_json:
+        print_json({"batches": found})
+    elif rows:
+        table(("batch", "opened", "table", "pack", "panel", "state", "rows", "outcomes"), rows)
+    else:
+        say("There are no batches yet. `tribunal batch` decides a table.")
+
+
+@click.command()
+@click.argument("name", metavar="BATCH")
+@click.option(
+    "--out", type=_FILE, help="The report as .html, or the results as .csv, .xlsx or .jsonl."
+)
+@json_option
+def report(name: str, out: Path | None, as_json: bool) -> None:
+    """Write a batch's report, with charts, or its results as they now stand."""
+    if out is None and not as_json:
+        raise InputError("Name a file with --out, or pass --json for the figures.")
+    court = open_court()
+    batch = find_batch(court.database, name)
+    if out and is_table(out):
+        write_results(court, batch, out)
+    elif out:
+        check_page_name(out, _SUFFIXES)
+        write_file(out, report_of(batch, progress_of(court, batch), summary_of(court, batch)))
+    print_json(summary_of(court, batch)) if as_json else field("Written", str(out), err=True)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--out", type=_FILE, help="Every change, as .html, .csv, .xlsx or .jsonl.")
+@json_option
+def compare(a: str, b: str, out: Path | None, as_json: bool) -> None:
+    """Show which cases change from A to B, and why. Each is a batch's id or a file of results.
+
+    To try a policy before adopting it, compare with the results of `tribunal batch --trial`.
+    """
+    court = open_court()
+    sources = _source(court, a), _source(court, b)
+    if out and out.exists() and any(isinstance(it, Path) and out.samefile(it) for it in sources):
+        raise InputError("--out names a file that is being compared. Choose another.")
+    comparison = compare_results(court, *sources)
+    if out and is_table(out):
+        write_changes(out, comparison)
+    elif out:
+        check_page_name(out, _SUFFIXES)
+        write_file(out, comparison_page(comparison).encode())
+    print_json(comparison) if as_json else _print_comparison(comparison)
+
+
+def _source(court: Court, name: str) -> Batch | Path:
+    path = Path(name)
+    if path.suffix or len(path.parts) > 1 or (len(name) < 255 and path.exists()):
+        if not path.exists():
+            raise InputError(f"{name}: no such file. Name a file of results, or a batch's id.")
+        return path
+    return find_batch(court.database, name)
+
+
+def _print_comparison(it: Comparison) -> None:
+    rows = [(c.id, c.before, c.after, "; ".join(c.why)) for c in it.changes[:SHOWN_CHANGES]]
+    if rows:
+        table(("case", "before", "after", "why"), rows)
+        if more := len(it.changes) - len(rows):
+            say(f"There are {more:,} more. --out or --json gives them all.")
+        say()
+    moves = ", ".join(f"{move.cases:,} from {move.before} to {move.after}" for move in it.moves)
+    field(
+        "Changed", f"{it.changed:,} of {it.compared:,} outcomes" + (f": {moves}" if moves else "")
+    )
+    if it.other_grounds:
+        field("Grounds", f"{it.other_grounds:,} more keep their outcome, on other grounds")
+    left = {
+        "with no outcome in one or both": it.undecided,
+        f"only in {it.a}": it.only_in_a,
+        f"only in {it.b}": it.only_in_b,
+    }
+    if any(left.values()):
+        field("Left out", ", ".join(f"{n:,} {why}" for why, n in left.items() if n), "yellow")
+    if it.differences:
+        field("Differences", "\n".join(it.differences))
