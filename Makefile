@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lock schema pictures
+# Tests start the command hundreds of times, and must not compile it anew each time.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint bench fuzz freeze schema pictures lock
 
 demo: .venv/installed
 	$(BIN)/tribunal demo
@@ -14,6 +17,16 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks
+
+fuzz: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[fuzz]'
+	$(BIN)/python -m fuzz
+
+freeze: .venv/installed
+	$(BIN)/python -m tests.released.make
 
 schema: .venv/installed
 	$(BIN)/tribunal schema decide > docs/decide-1.schema.json
