@@ -10,7 +10,7 @@ from tests.review.lab import LENSES, OWNER, Lab, race, review
 from tests.support.hearings import WRONG_DRAFT, decide, honest, loan
 from tests.support.toy import TOY
 from tests.trust.records import file_run, hear
-from tribunal.actions import log, people
+from tribunal.actions import erase, log, people
 from tribunal.actions.paper import papers
 from tribunal.actions.verify import verify
 from tribunal.errors import InputError
@@ -81,6 +81,28 @@ def test_of_appeals_at_once_one_is_stored(court):
     with ThreadPoolExecutor(8) as pool:
         assert sum(map(bool, pool.map(appeal, range(8)))) == 1
     assert problems(court) == []
+
+
+def test_a_hearing_is_erased_with_an_appeal_that_was_cancelled_and_the_next(court):
+    run_id = file_run(court)
+    appeals = [
+        file_run(court, parent=run_id, procedure="decide", status=status)
+        for status in ("cancelled", "decided")
+    ]
+    erase.erase_runs(court, [run_id, *appeals], by="Grace", reason="Asked to")
+    assert ([run.status for run in list_runs(court.database)], problems(court)) == (
+        ["erased"] * 3,
+        [],
+    )
+
+
+def test_a_sign_off_that_an_appeal_has_overtaken_is_not_stored(court):
+    cancelled, appealed = file_run(court, status="referred"), file_run(court, status="referred")
+    file_run(court, parent=cancelled, procedure="decide", status="cancelled")
+    file_run(court, parent=appealed, procedure="decide", status="running")
+    file_run(court, parent=cancelled, procedure="signoff")
+    with pytest.raises(Conflict):
+        file_run(court, parent=appealed, procedure="signoff")
 
 
 def test_a_case_is_heard_referred_and_signed_once(court):

@@ -4,34 +4,57 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
+import sqlalchemy as sa
 
 from tests.trust.records import file_run, sql
 from tribunal import store
-from tribunal.store.database import Database, StoreError, sqlite_url
+from tribunal.store.database import SCHEMA, Database, StoreError, sqlite_url
 from tribunal.store.runs import list_runs
 from tribunal.store.tables import is_ours, metadata
 
+SHAPE = {
+    "sqlite": "SELECT tbl_name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'",
+    "postgres": """
+        SELECT CAST(tablename AS text), indexdef FROM pg_indexes WHERE schemaname = 'public'
+        UNION ALL SELECT CAST(relname AS text), concat(conname, pg_get_constraintdef(c.oid))
+            FROM pg_constraint c JOIN pg_class t ON t.oid = conrelid
+            WHERE connamespace = 'public'::regnamespace
+        UNION ALL SELECT CAST(table_name AS text), concat_ws(' ', column_name, ordinal_position,
+            data_type, is_nullable, column_default, collation_name)
+            FROM information_schema.columns WHERE table_schema = 'public'
+    """,
+}
 
-def test_the_migrations_give_the_tables(backend, court):
+
+def test_the_migrations_give_the_declared_tables_to_the_last_constraint(backend, court):
     for module in pkgutil.iter_modules(store.__path__):
         importlib.import_module(f"{store.__name__}.{module.name}")
+    with court.database.writing() as connection:
 
-    def differences():
-        with court.database.reading() as connection:
-            ours = {"include_name": lambda name, kind, _: kind != "table" or is_ours(name)}
-            return compare_metadata(MigrationContext.configure(connection, opts=ours), metadata)
+        def shape():
+            rows = connection.execute(sa.text(SHAPE[backend]))
+            return {(table, said) for table, said in rows if is_ours(table)}
 
-    assert differences() == []
-    sql(court, "DROP INDEX ix_log_entries_topic")
-    assert differences() != []
+        migrated = shape()
+        metadata.drop_all(connection)
+        assert shape() == set()
+        metadata.create_all(connection)
+        assert shape() == migrated
+    assert {table for table, _ in migrated} == set(metadata.tables)
+    assert all(table.primary_key for table in metadata.tables.values())
+    assert sql(court, "SELECT version_num FROM alembic_version") == [(str(SCHEMA),)]
 
 
-def test_a_store_from_a_later_release_is_refused(backend, court):
-    sql(court, "UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(StoreError, match="later release"):
-        Database(court.settings.database_url or sqlite_url(court.database.name))
+def test_a_store_of_a_later_release_or_of_none_is_refused(backend, court):
+    for revision, words in {
+        str(SCHEMA + 1): "later release. Upgrade",
+        "0001": "not written by any release",
+        "0008": "not written by any release",
+        "ae1027a6acf": "not written by any release",
+    }.items():
+        sql(court, "UPDATE alembic_version SET version_num = ?", revision)
+        with pytest.raises(StoreError, match=words):
+            Database(court.settings.database_url or sqlite_url(court.database.name))
 
 
 def test_a_damaged_store_is_named_and_left_alone(tmp_path):

@@ -15,7 +15,7 @@ FILL = f"""
     SELECT 'run_' || n, CASE WHEN n % 1000 = 1 THEN 'signoff' ELSE 'decide' END,
         CASE WHEN n % 1000 = 2 THEN 'rare' ELSE 'usual' END,
         CASE WHEN n % 1000 = 3 THEN 'rare-' ELSE 'usual-' END || n,
-        CASE WHEN n % 1000 = 1 THEN 'run_' || (n - 1) END, '',
+        CASE WHEN n % 1000 = 1 THEN 'run_' || n END, '',
         CASE WHEN n % 1000 = 4 THEN 'paused' WHEN n % 5 = 0 THEN 'referred' ELSE 'decided' END,
         CASE WHEN n % 1000 = 6 THEN 'rare' ELSE 'usual' END,
         CASE WHEN n % 1000 = 7 THEN 'rare' ELSE 'usual' END, n % 1000 = 5, '', 1, 1, 1
@@ -27,7 +27,7 @@ LISTINGS = [
     {},
     {"after": "run_15000"},
     {"procedure": "signoff"},
-    {"procedure": "signoff", "parent": "run_1000", "statuses": ["decided"]},
+    {"procedure": "signoff", "parent": "run_1001", "statuses": ["decided"]},
     {"procedure": "decide", "subject": "usual", "case_id": "usual-9"},
     {"procedure": "decide", "statuses": ["running", "paused"]},
     {"procedure": "decide", "statuses": ["decided", "referred"]},

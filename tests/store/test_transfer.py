@@ -1,8 +1,10 @@
 """Moving, backing up and restoring."""
 
+import hashlib
 import json
 import shutil
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -185,9 +187,21 @@ def test_what_is_not_a_whole_backup_is_refused_before_anything_is_written(court,
         ("manifest.json", None, "not a backup"),
         ("manifest.json", "{", "damaged"),
         ("manifest.json", manifest.replace('"version": 1', '"version": 2'), "Upgrade"),
+        ("manifest.json", '{"format": "tribunal-backup", "version": 2, "files": []}', "Upgrade"),
     ):
         spoilt = shutil.copytree("backup", Path("spoilt"), dirs_exist_ok=True)
         (spoilt / name).write_text(text) if text else (spoilt / name).unlink()
         with pytest.raises(InputError, match=words):
             restore(new, spoilt)
     assert not new.settings.home.exists()
+
+
+def test_a_backup_of_a_later_releases_store_is_refused_by_its_own_name(court, elsewhere):
+    back_up(court, Path("backup"))
+    with closing(sqlite3.connect("backup/store.db")) as copy, copy:
+        copy.execute("UPDATE alembic_version SET version_num = '9999'")
+    manifest = json.loads(Path("backup/manifest.json").read_text())
+    manifest["files"]["store.db"] = hashlib.sha256(Path("backup/store.db").read_bytes()).hexdigest()
+    Path("backup/manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(InputError, match=r"^backup was written by a later release"):
+        restore(elsewhere("sqlite"), Path("backup"))

@@ -195,8 +195,8 @@ def test_a_key_slipped_into_the_database_is_not_ours(backend, court, tmp_path):
     ("edit", "words"),
     [
         ("DELETE FROM runs WHERE number = 2", "deleted from the store"),
-        ("DELETE FROM events WHERE run = 2", "lost its events"),
-        ("DELETE FROM events WHERE run = 2 AND seq > 4", "not the run that the log has"),
+        ("DELETE FROM events WHERE run_number = 2", "lost its events"),
+        ("DELETE FROM events WHERE run_number = 2 AND seq > 4", "not the run that the log has"),
         ("UPDATE events SET line = replace(line, 'carried', 'lost')", "altered at event"),
         ("UPDATE events SET line = '7' WHERE seq = 1", "altered at event 1"),
         ("UPDATE runs SET outcome = 'lost'", "listed with a status"),

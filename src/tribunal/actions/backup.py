@@ -23,7 +23,7 @@ from tribunal.errors import InputError
 from tribunal.intake.output import writing
 from tribunal.intake.text import read_bytes
 from tribunal.store.checkpoints import current_key, latest_checkpoint
-from tribunal.store.database import Database, sqlite_url
+from tribunal.store.database import Database, UnknownSchema, sqlite_url
 from tribunal.store.keyring import Keyring
 from tribunal.store.log import Log
 from tribunal.store.transfer import Copied, copy_store
@@ -34,9 +34,14 @@ MANIFEST, STORE, KEYS = "manifest.json", "store.db", "keys"
 _MEMBER = re.compile(rf"{re.escape(STORE)}|{KEYS}/\w+\.\w+")
 
 
-class _Manifest(msgspec.Struct, frozen=True, rename="camel"):
+class _Label(msgspec.Struct, frozen=True, rename="camel"):
+    """What the manifest of every version has."""
+
     format: Literal["tribunal-backup"]
     version: int
+
+
+class _Manifest(_Label, frozen=True):
     made_ms: int
     files: dict[str, str]
 
@@ -85,11 +90,11 @@ def restore(court: Court, folder: Path) -> Copied:
     # Opening an older release's store upgrades it, so a copy is opened.
     with writing(home), TemporaryDirectory(".part", "restore.", home) as scratch:
         path = shutil.copyfile(folder / STORE, Path(scratch, STORE))
-        with (
-            closing(Database(sqlite_url(path))) as copy,
-            copy.reading() as source,
-            court.database.writing() as target,
-        ):
+        try:
+            copy = Database(sqlite_url(path))
+        except UnknownSchema as error:
+            raise InputError(f"{folder} {error.why}") from None
+        with closing(copy), copy.reading() as source, court.database.writing() as target:
             copied = copy_store(source, target)
             # A newer checkpoint that is already here stays, so that a rollback is never hidden.
             court.keyring.fill_from(Keyring(folder / KEYS), "pub", "key", "checkpoint")
@@ -101,12 +106,13 @@ def restore(court: Court, folder: Path) -> Copied:
 def _check(folder: Path) -> None:
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder} is not a backup: it has no {MANIFEST}.")
+    data = read_bytes(folder / MANIFEST, limit=10**7)
     try:
-        manifest = msgspec.json.decode(read_bytes(folder / MANIFEST, limit=10**7), type=_Manifest)
-    except (msgspec.DecodeError, UnicodeError) as error:
+        if msgspec.json.decode(data, type=_Label).version != VERSION:
+            raise InputError(f"{folder} was written by a later release. Upgrade Tribunal.")
+        manifest = msgspec.json.decode(data, type=_Manifest)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{folder / MANIFEST} is damaged: {error}.") from None
-    if manifest.version != VERSION:
-        raise InputError(f"{folder} was written by another release. Upgrade Tribunal.")
     for name in {STORE, *manifest.files}:
         try:
             sound = _MEMBER.fullmatch(name) and _digest(folder / name) == manifest.files.get(name)

@@ -128,13 +128,13 @@ def _runs(log: Log) -> Finding:
 def _faults(log: Log, row: Any) -> Iterator[str]:
     """Yield how a stored run departs from the log. Only the first answer is asked for."""
     execute, entries = log.connection.execute, [entry for _, entry in log.entries(row.id)]
-    stored = sa.select(events.c.line).where(events.c.run == row.number).order_by(events.c.seq)
+    stored = sa.select(events.c.line).filter_by(run_number=row.number).order_by(events.c.seq)
     lines = [as_bytes(line) for (line,) in execute(stored)]
-    kept = execute(openings.select().where(openings.c.run == row.number)).all()
+    kept = execute(openings.select().where(openings.c.run_number == row.number)).all()
     if not entries:
         yield "is in the store, but not in the log"
     elif isinstance(last := entries[-1], Erased):
-        record = execute(erasures.select().where(erasures.c.run_id == row.id)).first()
+        record = execute(erasures.select().where(erasures.c.run == row.id)).first()
         if lines or kept or row.case_id or row.status != ERASED:
             yield "was erased, but its content is in the store"
         if record is None or digest(as_bytes(record.opening)) != last.seal:

@@ -22,7 +22,7 @@ from tribunal.store.tables import metadata, runs
 batch_claims = sa.Table(
     "batch_claims",
     metadata,
-    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id"), primary_key=True),
+    sa.Column("run", sa.Text, sa.ForeignKey("runs.id"), primary_key=True),
     sa.Column("row_key", sa.Text, unique=True),  # None once the row is to be decided again.
     sa.Column("driver", sa.Text),  # The batch whose command took the run up last.
     sa.Column("facts", sa.LargeBinary, nullable=False),
@@ -33,7 +33,7 @@ batch_cases = sa.Table(
     "batch_cases",
     metadata,
     sa.Column("case_digest", sa.Text, primary_key=True),
-    sa.Column("run_id", sa.Text, primary_key=True),
+    sa.Column("run", sa.Text, primary_key=True),
 )
 
 Kind = Literal["new", "found", "repeat", "bad", "unstarted", "erased"]
@@ -98,7 +98,7 @@ def look_up(
     )
     erased = (
         sa.select(batch_cases.c.case_digest, runs.c.id)
-        .join(runs, runs.c.id == batch_cases.c.run_id)
+        .join(runs, runs.c.id == batch_cases.c.run)
         .where(runs.c.status.concat("") == ERASED)  # Spelt so as not to go by the index of status.
         .where(sa.true() if owner is None else runs.c.owner.concat("") == owner)
     )
@@ -134,7 +134,7 @@ def enter_rows(
             placed = [
                 ({"batch": batch_id, "position": n}, it) for n, it in enumerate(rows, entered + 1)
             ]
-            values = [at | {"run_id": row.run_id, "kind": row.kind} for at, row in placed]
+            values = [at | {"run": row.run_id, "kind": row.kind} for at, row in placed]
             connection.execute(batch_rows.insert(), values)
             _note(connection, pack, placed, cases)
     except sa.exc.IntegrityError:
@@ -150,7 +150,7 @@ def driving(database: Database, run_id: str) -> Driving:
     query = (
         sa.select(runs.c.status, batch_claims.c.driver, sa.func.coalesce(batches.c.attended_ms, 0))
         .select_from(runs)
-        .outerjoin(batch_claims, batch_claims.c.run_id == runs.c.id)
+        .outerjoin(batch_claims, batch_claims.c.run == runs.c.id)
         .outerjoin(batches, batches.c.id == batch_claims.c.driver)
         .where(runs.c.id == run_id)
     )
@@ -164,7 +164,7 @@ def keep_gist(database: Database, run_id: str, gist: bytes) -> None:
 
 
 def _claim_of(run_id: str) -> sa.Update:
-    return batch_claims.update().where(batch_claims.c.run_id == run_id)
+    return batch_claims.update().where(batch_claims.c.run == run_id)
 
 
 def _hearings(connection: sa.Connection, pack: str, ids: Collection[str]) -> list[tuple[str, str]]:
@@ -188,29 +188,29 @@ def _open_runs(
             continue
         case = cases[row.case_id]
         if new.replaces:
-            freed = batch_claims.update().where(batch_claims.c.run_id.in_(new.replaces))
+            freed = batch_claims.update().where(batch_claims.c.run.in_(new.replaces))
             connection.execute(freed, {"row_key": None})
-            gone = sa.exists().where(runs.c.id == batch_cases.c.run_id, runs.c.status == ERASED)
+            gone = sa.exists().where(runs.c.id == batch_cases.c.run, runs.c.status == ERASED)
             lifted = batch_cases.delete().where(batch_cases.c.case_digest == case, gone)
-            connection.execute(lifted.where(batch_cases.c.run_id.in_(new.replaces)))
+            connection.execute(lifted.where(batch_cases.c.run.in_(new.replaces)))
         StoredJournal(database, row.run_id, new.filing).append_within(connection, new.commit)
         if new.errand:
             post_errand(connection, new.errand)
         claim = {"row_key": new.key, "driver": driver, "facts": new.facts, "gist": new.gist}
-        claims.append(claim | {"run_id": row.run_id})
-        marks.append({"case_digest": case, "run_id": row.run_id})
+        claims.append(claim | {"run": row.run_id})
+        marks.append({"case_digest": case, "run": row.run_id})
     if claims:
         connection.execute(batch_claims.insert(), claims)
         connection.execute(batch_cases.insert(), marks)
         connection.execute(
-            _ADOPT, [{"case": it["case_digest"], "run": it["run_id"]} for it in marks]
+            _ADOPT, [{"case": it["case_digest"], "adopter": it["run"]} for it in marks]
         )
 
 
 _ADOPT = (
     batch_notes.update()
     .where(batch_notes.c.case_digest == sa.bindparam("case"))
-    .values(run_id=sa.func.coalesce(batch_notes.c.run_id, sa.bindparam("run")))
+    .values(run=sa.func.coalesce(batch_notes.c.run, sa.bindparam("adopter")))
 )
 """Binds the errors of a case that had no run to the one that it has now."""
 
@@ -227,7 +227,7 @@ def _note(
     first = dict(_hearings(connection, pack, {row.case_id for _, row in noted if not row.run_id}))
     values = [
         at
-        | {"run_id": row.run_id or first.get(row.case_id), "case_digest": cases[row.case_id]}
+        | {"run": row.run_id or first.get(row.case_id), "case_digest": cases[row.case_id]}
         | {"case_id": row.case_id, "error": row.error, "reference": row.reference}
         for at, row in noted
     ]

@@ -52,7 +52,7 @@ class Tally(NamedTuple):
 
 
 _rows, _notes = batch_rows.c, batch_notes.c
-_JOINED = batch_rows.outerjoin(runs, runs.c.id == _rows.run_id).outerjoin(
+_JOINED = batch_rows.outerjoin(runs, runs.c.id == _rows.run).outerjoin(
     batch_notes, (_notes.batch == _rows.batch) & (_notes.position == _rows.position)
 )
 _STATUS = sa.func.coalesce(runs.c.status, sa.case((_notes.position.is_(None), ERASED), else_=ERROR))
@@ -61,7 +61,7 @@ _ROWS = sa.select(
     *(_rows.position, _rows.kind, _STATUS, _CASE_ID),
     *(runs.c.id, runs.c.number, runs.c.owner, runs.c.head, runs.c.outcome),
     *(_notes.error, _notes.reference, batch_claims.c.facts, batch_claims.c.gist),
-).select_from(_JOINED.outerjoin(batch_claims, batch_claims.c.run_id == _rows.run_id))
+).select_from(_JOINED.outerjoin(batch_claims, batch_claims.c.run == _rows.run))
 
 
 def read_rows(

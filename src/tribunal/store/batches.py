@@ -37,7 +37,7 @@ batch_rows = sa.Table(
     metadata,
     sa.Column("batch", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
-    sa.Column("run_id", sa.Text),
+    sa.Column("run", sa.Text),
     sa.Column("kind", sa.Text, nullable=False),
 )
 
@@ -46,7 +46,7 @@ batch_notes = sa.Table(
     metadata,
     sa.Column("batch", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
-    sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id"), index=True),
+    sa.Column("run", sa.Text, sa.ForeignKey("runs.id"), index=True),
     sa.Column("case_digest", sa.Text, nullable=False, index=True),
     sa.Column("case_id", sa.Text, nullable=False),
     sa.Column("error", sa.Text, nullable=False),
@@ -142,7 +142,7 @@ def remove_batch(database: Database, batch_id: str) -> None:
 def forget_errors(connection: sa.Connection, case_digests: Collection[str]) -> None:
     """Delete these cases' errors that are bound to no run, as when a case was then filed alone."""
     # Spelt so as not to go by the index of runs, in which every such error has one key.
-    loose = sa.func.coalesce(batch_notes.c.run_id, "") == ""
+    loose = sa.func.coalesce(batch_notes.c.run, "") == ""
     connection.execute(
         batch_notes.delete().where(batch_notes.c.case_digest.in_(case_digests), loose)
     )

@@ -1,5 +1,6 @@
 """Opening the database, bringing it up to date, and running transactions on it."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -16,9 +17,19 @@ from tribunal.store.backend import StoreError as StoreError
 from tribunal.store.sqlite import Sqlite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+SCHEMA = 1
+"""The revision of the newest migration. Revisions count from 1."""
 LOCK_WAIT_SECONDS = 30
 
 _migrating = Lock()  # Alembic keeps the migration under way in a global.
+
+
+class UnknownSchema(StoreError):
+    """The tables are not as this release, or an earlier one, makes them."""
+
+    def __init__(self, store: str, why: str) -> None:
+        super().__init__(f"{store} {why}")
+        self.why = why
 
 
 class Database:
@@ -29,7 +40,6 @@ class Database:
         self.name = self._backend.name
         self.shared = not isinstance(self._backend, Sqlite)
         """Whether other machines may be using it."""
-        self._known = sorted(it.name.partition("_")[0] for it in MIGRATIONS.glob("versions/*.py"))
         try:
             if not self._is_current():
                 self._migrate()
@@ -94,11 +104,16 @@ class Database:
             if not sa.inspect(connection).has_table("alembic_version"):
                 return False
             current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-        if current is not None and current not in self._known:
-            raise StoreError(
-                f"The store at {self.name} was written by a later release. Upgrade Tribunal."
+        if not re.fullmatch("[1-9][0-9]{0,8}", str(current)):
+            raise UnknownSchema(
+                f"The store at {self.name}",
+                "was not written by any release of Tribunal. Put it aside, or name another.",
             )
-        return bool(current == self._known[-1])
+        if int(current) > SCHEMA:
+            raise UnknownSchema(
+                f"The store at {self.name}", "was written by a later release. Upgrade Tribunal."
+            )
+        return int(current) == SCHEMA
 
     def _migrate(self) -> None:
         from alembic import command, config  # Slow to import, and seldom needed.

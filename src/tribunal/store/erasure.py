@@ -39,7 +39,7 @@ class RunErased(NotFound):
 
 def refuse_erased(connection: sa.Connection, run_id: str) -> None:
     """Raise `RunErased` if the run has been erased."""
-    data = connection.scalar(sa.select(erasures.c.opening).where(erasures.c.run_id == run_id))
+    data = connection.scalar(sa.select(erasures.c.opening).where(erasures.c.run == run_id))
     if data is None:
         return
     try:
@@ -101,7 +101,7 @@ def erase(connection: sa.Connection, run_ids: Sequence[str], erasure: Erasure) -
         changed = runs.c.id.in_([*batch, *parents])
         connection.execute(runs.update().where(changed).values(waiting=OUGHT_TO_WAIT))
         records = {run: Opening(secrets.token_hex(SALT_BYTES), erasure) for run in batch}
-        rows = [{"run_id": r, "opening": encode(o), "scrubbed": False} for r, o in records.items()]
+        rows = [{"run": r, "opening": encode(o), "scrubbed": False} for r, o in records.items()]
         connection.execute(erasures.insert(), rows)
         log.append(*(Erased(1, run, record.seal()) for run, record in records.items()))
 
@@ -109,7 +109,7 @@ def erase(connection: sa.Connection, run_ids: Sequence[str], erasure: Erasure) -
 def scrub(database: Database) -> None:
     """Clear the store's files of whatever erasures have left in them, this one's or earlier."""
     with database.reading() as connection:
-        owed = connection.scalars(sa.select(erasures.c.run_id).where(~erasures.c.scrubbed)).all()
+        owed = connection.scalars(sa.select(erasures.c.run).where(~erasures.c.scrubbed)).all()
     if not owed:
         return
     try:
@@ -121,7 +121,7 @@ def scrub(database: Database) -> None:
         ) from None
     with database.writing() as connection:
         for batch in _batches(owed):
-            done = erasures.update().where(erasures.c.run_id.in_(batch))
+            done = erasures.update().where(erasures.c.run.in_(batch))
             connection.execute(done, {"scrubbed": True})
 
 

@@ -14,7 +14,7 @@ filing_keys = sa.Table(
     metadata,
     sa.Column("digest", sa.Text, primary_key=True),
     sa.Column("request", sa.Text, nullable=False),
-    sa.Column("run_id", sa.Text, nullable=False),
+    sa.Column("run", sa.Text, nullable=False),
     sa.Column("made_ms", sa.BigInteger, nullable=False, index=True),
 )
 
@@ -26,7 +26,7 @@ class Reserved(NamedTuple):
 
 
 def find_key(database: Database, digest: str) -> Reserved | None:
-    query = sa.select(filing_keys.c.request, filing_keys.c.run_id)
+    query = sa.select(filing_keys.c.request, filing_keys.c.run)
     with database.reading() as connection:
         row = connection.execute(query.where(filing_keys.c.digest == digest)).first()
     return Reserved(*row) if row else None
@@ -38,8 +38,8 @@ def reserve_key(database: Database, digest: str, wanted: Reserved, now_ms: int) 
     try:
         with database.writing() as connection:
             connection.execute(filing_keys.delete().where(stale))
-            row = {"digest": digest, "made_ms": now_ms, **wanted._asdict()}
-            connection.execute(filing_keys.insert(), row)
+            row = {"digest": digest, "made_ms": now_ms, "request": wanted.request}
+            connection.execute(filing_keys.insert(), row | {"run": wanted.run_id})
     except sa.exc.IntegrityError:
         return find_key(database, digest) or wanted
     return wanted

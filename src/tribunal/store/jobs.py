@@ -18,7 +18,6 @@ from tribunal.store.database import Database, clock_ms
 from tribunal.store.errands import BULK, Errand, Taken
 
 QUEUE = "tribunal"
-FORMAT = 1
 FORGET_SECONDS = 86_400
 """A worker that has been silent for so long is struck off the list of workers."""
 
@@ -47,7 +46,7 @@ class Jobs:
 
     @staticmethod
     def post(connection: sa.Connection, errand: Errand, attempts: int) -> None:
-        arguments = Jsonb({"format": FORMAT, "detail": errand.detail})
+        arguments = Jsonb({"detail": errand.detail})
         priority = -1 if errand.kind == BULK else 0
         job = QUEUE, errand.kind, priority, errand.subject, None, arguments, None
         (deferred,) = _ask(connection, "defer_jobs", jobs=[job])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from tribunal.store.database import Database, clock_ms, is_postgres
-from tribunal.store.tables import metadata
+from tribunal.store.tables import Serial, metadata
 
 MINUTE_MS = 60_000
 
@@ -30,10 +30,11 @@ places = sa.Table(
 starts = sa.Table(
     "provider_starts",
     metadata,
+    sa.Column("number", Serial, primary_key=True),
     sa.Column("provider", sa.Text, nullable=False),
     sa.Column("at_ms", sa.BigInteger, nullable=False),
     sa.Column("calls", sa.BigInteger, nullable=False),
-    sa.Index("ix_provider_starts", "provider", "at_ms"),
+    sa.Index("ix_provider_starts_provider", "provider", "at_ms"),
 )
 
 

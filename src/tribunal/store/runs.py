@@ -19,7 +19,7 @@ from tribunal.store.erasure import refuse_erased
 from tribunal.store.errands import require_held
 from tribunal.store.log import Log
 from tribunal.store.statuses import ANSWERING, ERASED, WAITING, WAITS_FOR_A_PERSON
-from tribunal.store.tables import events, openings, runs
+from tribunal.store.tables import STANDING_APPEAL, events, openings, runs
 
 LAST_KIND = "run_finished"
 _TAKES_OVER = "run_resumed"
@@ -74,6 +74,8 @@ _ADVANCE = (
     .returning(*_CLAIMED)
 )
 _NUMBER = sa.select(runs.c.number).where(runs.c.id == sa.bindparam("run_id")).scalar_subquery()
+_LINES = sa.select(events.c.line).where(events.c.run_number == _NUMBER).order_by(events.c.seq)
+_KEPT = sa.select(openings.c.seal, openings.c.opening).where(openings.c.run_number == _NUMBER)
 
 
 class StoredJournal:
@@ -98,14 +100,14 @@ class StoredJournal:
             require_held(connection)  # A worker that was only slow must not take the run back.
         connection.execute(
             events.insert(),
-            [{"run": number, "seq": e.seq, "line": to_line(e)} for e in commit.events],
+            [{"run_number": number, "seq": e.seq, "line": to_line(e)} for e in commit.events],
         )
         if commit.keep:
             kept = commit.keep.items()
-            rows = [{"run": number, "seal": seal, "opening": encode(o)} for seal, o in kept]
+            rows = [{"run_number": number, "seal": seal, "opening": encode(o)} for seal, o in kept]
             connection.execute(openings.insert(), rows)
         if commit.drop:
-            spent = (openings.c.run == number) & openings.c.seal.in_(commit.drop)
+            spent = (openings.c.run_number == number) & openings.c.seal.in_(commit.drop)
             connection.execute(openings.delete().where(spent))
         if self.beside:
             self.beside(connection)
@@ -114,12 +116,10 @@ class StoredJournal:
     def read(self) -> tuple[list[bytes], Openings]:
         this = {"run_id": self.run_id}
         with self._database.reading() as connection:
-            query = sa.select(events.c.line).where(events.c.run == _NUMBER).order_by(events.c.seq)
-            lines = [as_bytes(line) for line in connection.scalars(query, this)]
+            lines = [as_bytes(line) for line in connection.scalars(_LINES, this)]
             if not lines:
                 refuse_erased(connection, self.run_id)
-            kept = sa.select(openings.c.seal, openings.c.opening).where(openings.c.run == _NUMBER)
-            rows = [(seal, as_bytes(data)) for seal, data in connection.execute(kept, this)]
+            rows = [(seal, as_bytes(data)) for seal, data in connection.execute(_KEPT, this)]
         try:
             return lines, {seal: msgspec.json.decode(data, type=Opening) for seal, data in rows}
         except (msgspec.DecodeError, UnicodeError) as error:
@@ -128,9 +128,8 @@ class StoredJournal:
     def lines_from(self, seq: int) -> list[bytes]:
         """Return the events from this number on."""
         later = events.c.seq >= max(0, min(seq, 2**31 - 1))  # As much as the column holds.
-        query = sa.select(events.c.line).where(events.c.run == _NUMBER, later)
         with self._database.reading() as connection:
-            lines = connection.scalars(query.order_by(events.c.seq), {"run_id": self.run_id})
+            lines = connection.scalars(_LINES.where(later), {"run_id": self.run_id})
             return [as_bytes(line) for line in lines]
 
     def length(self) -> int:
@@ -149,8 +148,8 @@ class StoredJournal:
             "waiting": commit.status in WAITING,
         }
         if first.seq == 0 and self._filing:
-            if self._filing.parent:  # A run that quotes an erased one would bring its content back.
-                refuse_erased(connection, self._filing.parent)
+            if self._filing.parent:
+                _require_bindable(connection, self._filing.parent, self._filing.procedure)
             row = {"id": self.run_id, "opened_ms": first.ts, **self._filing._asdict(), **state}
             try:
                 claimed = connection.execute(_OPEN, row).first()
@@ -181,6 +180,16 @@ class StoredJournal:
         if last.kind == LAST_KIND:
             entries.append(Ended(1, self.run_id, case, last.hash))
         log.append(*entries)
+
+
+def _require_bindable(connection: sa.Connection, parent: str, procedure: str) -> None:
+    """Refuse what no index can: a run bound to an erased one, or a sign-off during an appeal."""
+    refuse_erased(connection, parent)  # It would bring the erased content back.
+    if procedure in ANSWERING:
+        connection.execute(sa.select(runs.c.id).filter_by(id=parent).with_for_update())
+    appeals = sa.select(runs.c.id).where(runs.c.parent == parent, STANDING_APPEAL)
+    if procedure == "signoff" and connection.scalar(appeals):
+        raise Conflict
 
 
 def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run:

@@ -1,14 +1,28 @@
-"""The tables as they are now. Any change here needs a migration."""
+"""The tables of runs and of the log. Every other table is declared beside the code that uses it.
+
+Any change to a table needs a migration. A column that is named `run`, `batch` or `paper` holds an
+id, and one that ends in `_ms` a time in milliseconds since 1970.
+"""
 
 import sqlalchemy as sa
 
-metadata = sa.MetaData()
+# A later migration can alter only a constraint that has a name.
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "ux_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
 
 # SQLite numbers rows by itself only in a column declared exactly INTEGER.
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 _SIGNED = sa.text("procedure = 'signoff' AND outcome IS NOT NULL")
-_APPEALED = sa.text("procedure = 'decide' AND parent IS NOT NULL AND status != 'cancelled'")
+STANDING_APPEAL = sa.text(
+    "procedure = 'decide' AND parent IS NOT NULL AND status NOT IN ('cancelled', 'erased')"
+)
 
 runs = sa.Table(
     "runs",
@@ -18,7 +32,7 @@ runs = sa.Table(
     sa.Column("procedure", sa.Text, nullable=False),
     sa.Column("subject", sa.Text, nullable=False),
     sa.Column("case_id", sa.Text, nullable=False),
-    sa.Column("parent", sa.Text, index=True),
+    sa.Column("parent", sa.Text, sa.ForeignKey("runs.id"), index=True),
     sa.Column("panel", sa.Text, nullable=False),
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("outcome", sa.Text),
@@ -27,7 +41,7 @@ runs = sa.Table(
     sa.Column("opened_ms", sa.BigInteger, nullable=False),
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
     sa.Column("owner", sa.Text),
-    sa.Column("waiting", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("waiting", sa.Boolean, nullable=False),
     *(
         sa.Index(f"ix_runs_{column}", column, "number")
         for column in ("procedure", "subject", "outcome", "status", "owner")
@@ -40,7 +54,11 @@ runs = sa.Table(
         postgresql_where=sa.text("waiting"),
     ),
     sa.Index(
-        "ux_runs_appeal", "parent", unique=True, sqlite_where=_APPEALED, postgresql_where=_APPEALED
+        "ux_runs_appeal",
+        "parent",
+        unique=True,
+        sqlite_where=STANDING_APPEAL,
+        postgresql_where=STANDING_APPEAL,
     ),
     sa.Index("ix_runs_case", "case_id", "subject"),
     sa.Index(
@@ -51,7 +69,7 @@ runs = sa.Table(
 events = sa.Table(
     "events",
     metadata,
-    sa.Column("run", sa.BigInteger, sa.ForeignKey("runs.number"), primary_key=True),
+    sa.Column("run_number", sa.BigInteger, sa.ForeignKey("runs.number"), primary_key=True),
     sa.Column("seq", sa.Integer, primary_key=True),
     sa.Column("line", sa.LargeBinary, nullable=False),
 )
@@ -59,7 +77,7 @@ events = sa.Table(
 openings = sa.Table(
     "openings",
     metadata,
-    sa.Column("run", sa.BigInteger, sa.ForeignKey("runs.number"), primary_key=True),
+    sa.Column("run_number", sa.BigInteger, sa.ForeignKey("runs.number"), primary_key=True),
     sa.Column("seal", sa.Text, primary_key=True),
     sa.Column("opening", sa.LargeBinary, nullable=False),
 )
@@ -80,7 +98,7 @@ log_entries = sa.Table(
 log_edge = sa.Table(
     "log_edge",  # Always one row.
     metadata,
-    sa.Column("size", sa.BigInteger, nullable=False, index=True),
+    sa.Column("size", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("hashes", sa.LargeBinary, nullable=False),
     sa.Column("secret", sa.LargeBinary, nullable=False),  # Keys the digests of cases.
 )
@@ -106,7 +124,7 @@ anchors = sa.Table(
 erasures = sa.Table(
     "erasures",
     metadata,
-    sa.Column("run_id", sa.Text, primary_key=True),
+    sa.Column("run", sa.Text, primary_key=True),
     sa.Column("opening", sa.LargeBinary, nullable=False),
     sa.Column("scrubbed", sa.Boolean, nullable=False),
 )

@@ -26,7 +26,7 @@ sessions = sa.Table(
     "sessions",
     metadata,
     sa.Column("digest", sa.Text, primary_key=True),
-    sa.Column("token", sa.Text, nullable=False),  # The digest of whatever signed it in.
+    sa.Column("token_digest", sa.Text, nullable=False),  # Of whatever signed it in.
     sa.Column("expires_ms", sa.BigInteger, nullable=False, index=True),
 )
 
@@ -76,7 +76,7 @@ def revoke_token(database: Database, id: str, now_ms: int) -> Token | None:
 def keep_session(database: Database, digest: str, token: str, now_ms: int, until_ms: int) -> None:
     with database.writing() as connection:
         connection.execute(sessions.delete().where(sessions.c.expires_ms <= now_ms))
-        row = {"digest": digest, "token": token, "expires_ms": until_ms}
+        row = {"digest": digest, "token_digest": token, "expires_ms": until_ms}
         connection.execute(sessions.insert(), row)
 
 
@@ -84,7 +84,7 @@ def find_session(database: Database, digest: str, now_ms: int) -> str | None:
     """Return the digest of the token that opened a session, if the session has not ended."""
     live = (sessions.c.digest == digest) & (sessions.c.expires_ms > now_ms)
     with database.reading() as connection:
-        token: str | None = connection.scalar(sa.select(sessions.c.token).where(live))
+        token: str | None = connection.scalar(sa.select(sessions.c.token_digest).where(live))
     return token
 
 

@@ -89,7 +89,7 @@ def _rows(connection: sa.Connection, table: sa.Table, shape: sa.Table) -> Iterat
     names = [str(column.name) for column in shape.columns]
     blobs = [str(column.name) for column in shape.columns if column.type.python_type is bytes]
     columns = [table.c[name] for name in names]
-    for values in streamed(connection, sa.select(*columns).order_by(*table.primary_key or columns)):
+    for values in streamed(connection, sa.select(*columns).order_by(*table.primary_key)):
         row = dict(zip(names, values, strict=True))
         yield row | {name: as_bytes(row[name]) for name in blobs if row[name] is not None}
 
