@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from tribunal import distributions
 from tribunal.review.checks.figures import (
     NUMBER,
     WHOLE,
@@ -174,18 +175,13 @@ def _admits(possible: _Range, bound: str, p: Decimal) -> bool:
 
 def _p_value(test: str, value: float, df: float, df2: float) -> float:
     """Return the two-tailed p of a statistic that is not negative."""
-    from scipy import special
-
-    if math.isinf(value) or (test == "r" and value >= 1):
-        return 0.0
     if test == "F":
-        return float(special.fdtrc(df, df2, value))
+        return distributions.f_tail(value, df, df2)
     if test == "chi-square":
-        return float(special.chdtrc(df, value))
-    if test == "z":
-        return math.erfc(value / math.sqrt(2))
-    t = value * math.sqrt(df / (1 - value**2)) if test == "r" else value
-    return float(2 * special.stdtr(df, -t))
+        return distributions.chi_square_tail(value, df)
+    if test == "r":
+        return distributions.correlation_tails(value, df)
+    return distributions.t_tails(value, df) if test == "t" else distributions.normal_tails(value)
 
 
 def _printed(p: float) -> str:

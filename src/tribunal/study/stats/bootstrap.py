@@ -1,7 +1,6 @@
 """The percentile bootstrap interval of a mean."""
 
 import numpy as np
-from scipy import stats
 
 from tribunal.study.stats.results import Bounds
 from tribunal.study.stats.samples import Floats, settled
@@ -23,13 +22,10 @@ def bootstrap_interval(values: Floats, seed: int) -> Bounds | None:
         # Drawing how often each level recurs is the same resampling, at a cost that ignores size.
         means = rng.multinomial(size, counts / size, RESAMPLES) @ levels / size
     else:
-        means = stats.bootstrap(
-            (np.sort(values),),
-            np.mean,
-            n_resamples=RESAMPLES,
-            batch=max(_CELLS_AT_ONCE // size, 1),
-            method="percentile",
-            rng=rng,
-        ).bootstrap_distribution
+        ordered, batch = np.sort(values), max(_CELLS_AT_ONCE // size, 1)
+        batches = (min(batch, RESAMPLES - done) for done in range(0, RESAMPLES, batch))
+        means = np.concatenate(
+            [ordered[rng.integers(size, size=(rows, size))].mean(axis=1) for rows in batches]
+        )
     low, high = settled(np.quantile(means, [0.025, 0.975], method="nearest"), values)
     return float(low), float(high)

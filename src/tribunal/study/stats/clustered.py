@@ -5,11 +5,12 @@ A bootstrap over tasks does too when tasks are few. Student's t holds its level 
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from scipy import optimize, stats
 
+from tribunal.distributions import binomial_tail, t_tails
 from tribunal.study.stats.bootstrap import bootstrap_interval
 from tribunal.study.stats.results import ByTask, Finding
 from tribunal.study.stats.samples import Floats, mean, settled
@@ -30,10 +31,11 @@ def by_task(differences: Floats, scores: Floats, *, binary: bool, seed: int) -> 
         return ByTask(tasks, differing, mean_diff=average)
     interval = t_p = detectable = None
     if varies := bool(np.ptp(level)):
-        result = stats.ttest_1samp(differences, 0)
-        low, high = result.confidence_interval(1 - ALPHA)
-        interval, t_p = (float(low), float(high)), float(result.pvalue)
-        detectable = detectable_effect(float(np.std(differences, ddof=1)), tasks)
+        middle, sd = float(np.mean(differences)), float(np.std(differences, ddof=1))
+        error = sd / math.sqrt(tasks)
+        margin = _critical(tasks - 1) * error
+        interval, t_p = (middle - margin, middle + margin), t_tails(middle / error, tasks - 1)
+        detectable = detectable_effect(sd, tasks)
     p = t_p or 0.0
     if binary or not varies:
         # Coarse differences fool t: three tasks that all differ alike have no spread at all.
@@ -62,13 +64,25 @@ def detectable_effect(sd: float, tasks: int) -> float | None:
 
 
 @lru_cache(maxsize=256)
+def _critical(freedom: int) -> float:
+    """Return the t past which a difference is found."""
+    return _least(lambda t: t_tails(t, freedom) <= ALPHA, below=1 / ALPHA)
+
+
+@lru_cache(maxsize=256)
 def _noncentrality(freedom: int) -> float:
-    critical = stats.t.isf(ALPHA / 2, freedom)
+    """Return the difference, in true standard errors, whose t is past critical with POWER."""
+    # The chance is a normal tail for each ratio of the sample's SD to the true one. It is averaged
+    # over a grid of that ratio's logarithm, whose density is smooth.
+    logs = np.linspace(-30, 6, 721) / math.sqrt(freedom)
+    weights = np.exp(freedom * (logs - np.expm1(2 * logs) / 2))
+    bars = (_critical(freedom) * np.exp(logs)).tolist()
 
-    def shortfall(shift: float) -> float:
-        return float(POWER - stats.nct.sf(critical, freedom, shift))
+    def power(shift: float) -> float:
+        chances = [math.erfc((bar - shift) / math.sqrt(2)) / 2 for bar in bars]
+        return float(np.average(chances, weights=weights))
 
-    return float(optimize.brentq(shortfall, 1, 2 * critical))
+    return _least(lambda shift: power(shift) >= POWER, below=2 * _critical(freedom))
 
 
 def _detectable_rate(differences: Floats, by_spread: float | None) -> float | None:
@@ -76,5 +90,13 @@ def _detectable_rate(differences: Floats, by_spread: float | None) -> float | No
     tasks, sizes = len(differences), np.abs(differences[differences != 0])
     if tasks < FEWEST_SIGNS:
         return None
-    share = float(stats.beta.ppf(POWER, FEWEST_SIGNS, tasks - FEWEST_SIGNS + 1))
+    share = _least(lambda share: binomial_tail(FEWEST_SIGNS, tasks, share) >= POWER, below=1)
     return max(share * (mean(sizes) or 1), by_spread or 0)
+
+
+def _least(suffices: Callable[[float], bool], *, below: float) -> float:
+    """Return the least positive number that suffices, by bisection."""
+    low, high = 0.0, below
+    while low < (middle := (low + high) / 2) < high:
+        low, high = (low, middle) if suffices(middle) else (middle, high)
+    return high

@@ -1,0 +1,37 @@
+"""What the default install leaves out, and the command that adds it."""
+
+import json
+import shlex
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from tribunal.errors import InputError
+
+
+def require_postgres() -> None:
+    if not (find_spec("psycopg") and find_spec("procrastinate")):
+        raise InputError(f"PostgreSQL needs the extra `postgres`. Run: {_adding('postgres')}")
+
+
+def _adding(extra: str) -> str:
+    """Return the command that installs this same copy again, by the same tool, with an extra."""
+    from importlib.metadata import distribution
+
+    installed = distribution("tribunal")
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        tool = ["uv", "tool", "install", "--python", version]
+    elif (installed.read_text("INSTALLER") or "").strip() == "uv":
+        tool = ["uv", "pip", "install", "--python", sys.executable]
+    else:
+        tool = [sys.executable, "-m", "pip", "install"]
+    # Installers record the source (PEP 610). The bare name would fetch a stranger's package.
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
+    source = origin.get("url", "PATH_OR_URL")
+    if checkout := origin.get("vcs_info"):
+        source = f"{checkout['vcs']}+{source}@{checkout['commit_id']}"
+    words = [*tool, f"tribunal[{extra}] @ {source}"]
+    if sys.platform == "win32":
+        return " ".join(f'"{word}"' if " " in word else word for word in words)
+    return shlex.join(words)
