@@ -3,7 +3,7 @@
 set -euo pipefail
 
 missing=()
-for program in chromium openssl shfmt; do
+for program in chromium fish openssl shfmt zsh; do
   command -v "$program" >/dev/null || missing+=("$program")
 done
 command -v node >/dev/null || missing+=(nodejs npm)
