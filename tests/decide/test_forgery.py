@@ -230,3 +230,12 @@ def test_a_ledger_from_a_later_release_is_not_passed(ledgers, field):
     events = copy.deepcopy(ledgers[0])
     events[0]["payload"][field] = 2
     assert "this release" in verify(rehashed(events)).problems[0].detail
+
+
+def test_a_seal_is_over_the_ballot_as_it_stands_in_the_file(ledgers):
+    events = copy.deepcopy(ledgers[0])
+    revealed = [it["payload"] for it in events if it["kind"] == "proposals_revealed"]
+    stop = revealed[-1]["proposals"][0]["reply"]
+    assert "text" not in stop
+    stop["text"] = ""
+    assert statuses(verify(rehashed(events)))["seals"] == "failed"

@@ -8,14 +8,13 @@ from tribunal.actions.bench import Bench
 from tribunal.actions.court import Court
 from tribunal.actions.filing import Matter
 from tribunal.decide.account import Account, account_of
-from tribunal.decide.chamber import CLERK_VERSION
-from tribunal.decide.events import Appeal, Flags, HearingStarted
+from tribunal.decide.events import Appeal, Flags
+from tribunal.decide.opening import opening
 from tribunal.decide.procedure import DECIDE
-from tribunal.decide.wording import TEMPLATES
 from tribunal.errors import WrongState
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer, conduct
-from tribunal.hearing.events import FORMAT, Bond
+from tribunal.hearing.events import Bond
 from tribunal.hearing.memory import MemoryJournal
 from tribunal.hearing.sitting import Journal, Sitting, World
 from tribunal.store.commit import Conflict
@@ -107,16 +106,12 @@ def begin(
     earlier: tuple[str, ...] = (),
 ) -> Sitting:
     """Begin a hearing in any journal."""
-    case, openings = matter.case.sealed(matter.pack, world.seal)
-    started = HearingStarted(
-        format=FORMAT,
-        procedure=DECIDE.name,
-        version=DECIDE.version,
-        clerk=CLERK_VERSION,
+    started, openings = opening(
+        DECIDE,
+        matter.pack,
+        matter.case,
+        world.seal,
         panel=bench.roster,
-        pack=matter.pack,
-        case=case,
-        templates=TEMPLATES,
         seed=world.random_hex(8) if terms.seed is None else terms.seed,
         flags=terms.flags,
         expedited=terms.expedited,

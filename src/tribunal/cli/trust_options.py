@@ -32,6 +32,7 @@ def trust_options(command: Callable[..., Any]) -> Callable[..., Any]:
         "--tsa-root",
         "tsa_roots",
         metavar="FILE",
+        type=click.Path(readable=False),
         multiple=True,
         help="Demand a time stamp from an authority under this root certificate.",
     )

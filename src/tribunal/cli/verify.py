@@ -1,6 +1,8 @@
 """`tribunal verify`."""
 
+import os
 import sys
+from collections.abc import Sequence
 
 import click
 
@@ -9,30 +11,65 @@ from tribunal.actions.verify import verify as verify_record
 from tribunal.cli.context import open_court
 from tribunal.cli.output import STATUS_COLOURS, field, json_option, print_json, say, tally
 from tribunal.cli.trust_options import trust_options
+from tribunal.errors import InputError
 from tribunal.ledger.trust import Trust
 
 _ANSWERS = {True: "yes", False: "no", None: "not settled"}
 
 
 @click.command()
-@click.argument("target", metavar="FILE_OR_RUN")
+@click.argument(
+    "targets", metavar="FILE_OR_RUN...", nargs=-1, required=True, type=click.Path(readable=False)
+)
 @click.option(
     "--head", metavar="HASH", help="A head that was published. The record must end there."
 )
 @trust_options
 @json_option
-def verify(target: str, head: str | None, trust: Trust, as_json: bool) -> None:
-    """Check a record's chain and seals, and recount every election. Exits 1 if any check fails."""
+def verify(targets: tuple[str, ...], head: str | None, trust: Trust, as_json: bool) -> None:
+    """Check a record's chain and seals, and recount every election. Exits 1 if any check fails.
+
+    Given several records, or a folder of them, it uses every core and lists those that fail.
+    """
+    if len(targets) > 1 or os.path.isdir(targets[0]):
+        if head is not None:
+            raise InputError("A head belongs to one record. Give one record, or leave out --head.")
+        ok = _many(targets, trust, as_json)
+    else:
+        ok = _one(targets[0], head, trust, as_json)
+    sys.exit(0 if ok else 1)
+
+
+def _one(target: str, head: str | None, trust: Trust, as_json: bool) -> bool:
     report = verify_record(open_court(), target, head, trust)
     if as_json:
         print_json(report)
     else:
         print_findings(report)
         print_scorecard(report)
-        say()
-        for limit in report.limits:
-            field("Limit", limit)
-    sys.exit(0 if report.ok else 1)
+        _print_limits(report.limits)
+    return report.ok
+
+
+def _many(targets: Sequence[str], trust: Trust, as_json: bool) -> bool:
+    from tribunal.actions.verify.many import verify_many
+
+    survey = verify_many(open_court(), targets, trust)
+    if as_json:
+        print_json(survey)
+        return survey.ok
+    for record in survey.records:
+        if not record.ok:
+            field("FAILED", f"{record.target}: {record.problems[0]}", "red")
+    say(f"Verified: {survey.verified:,} of {len(survey.records):,} records", bold=True)
+    _print_limits(survey.limits)
+    return survey.ok
+
+
+def _print_limits(limits: Sequence[str]) -> None:
+    say()
+    for limit in limits:
+        field("Limit", limit)
 
 
 def print_findings(report: Report, *, only_failed: bool = False) -> None:

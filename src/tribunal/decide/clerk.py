@@ -7,7 +7,7 @@ a flag, which the seats see and the record keeps.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tribunal.decide.ballots import Ballot, Citation
+from tribunal.decide.ballots import Ballot, Citation, Named
 from tribunal.decide.confidential import LOCATOR
 from tribunal.decide.events import Fault
 from tribunal.decide.figures import Figures
@@ -16,6 +16,8 @@ from tribunal.decide.prose import announcement
 from tribunal.decide.stage import Stage
 from tribunal.decide.worksheet import Worksheet, listed
 from tribunal.ledger.quotes import find_quote, is_substantial
+
+_Read = tuple[tuple[Fault, ...], tuple[str, ...]]
 
 
 class Checked(NamedTuple):
@@ -34,6 +36,7 @@ class Clerk:
     def __init__(self, sheet: Worksheet, *, thorough: bool = True) -> None:
         self._sheet, self._thorough = sheet, thorough
         self._figures = Figures(sheet)
+        self._prose: dict[tuple[str, str, tuple[Named, ...]], _Read] = {}
 
     def check(self, ballot: Ballot, stage: Stage) -> Checked:
         if fault := self._out_of_order(ballot, stage):
@@ -48,15 +51,23 @@ class Clerk:
         names = tuple(ground.id for ground in relied)
         if not self._thorough:
             return Checked(ballot, names)
-        wrong = self._figures.wrong(ballot, referring=outcome.effect == "referral")
+        misstatements, flags = self._read(ballot, outcome)
         faults = [
             *self._grounds(ballot, outcome, relied, stage),
             *filter(None, map(self._citation, ballot.citations)),
-            *(Fault("wrong_figure", detail) for detail in wrong),
-            *self._contradictions(ballot, outcome),
+            *misstatements,
         ]
-        flags = (f"{n} cannot be traced to the record" for n in self._figures.untraced(ballot))
-        return Checked(ballot, names, tuple(dict.fromkeys(faults)), tuple(flags))
+        return Checked(ballot, names, tuple(dict.fromkeys(faults)), flags)
+
+    def _read(self, ballot: Ballot, outcome: Outcome) -> _Read:
+        """Check a ballot's text and figures, once for all the seats that wrote the same."""
+        key = ballot.outcome, ballot.text, ballot.figures
+        if key not in self._prose:
+            wrong = self._figures.wrong(ballot, referring=outcome.effect == "referral")
+            faults = [Fault("wrong_figure", detail) for detail in wrong]
+            flags = (f"{n} cannot be traced to the record" for n in self._figures.untraced(ballot))
+            self._prose[key] = (*faults, *self._contradictions(ballot, outcome)), tuple(flags)
+        return self._prose[key]
 
     def _out_of_order(self, ballot: Ballot, stage: Stage) -> Fault | None:
         if ballot.outcome == STOP:

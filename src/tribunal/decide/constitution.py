@@ -48,8 +48,7 @@ class Election:
     @cached_property
     def choices(self) -> dict[str, Candidate]:
         """Each seat's first choice."""
-        firsts = {seat: self._ranked(seat)[:1] for seat in self.rankings}
-        return {seat: first[0] for seat, first in firsts.items() if first}
+        return {seat: ranked[0] for seat, ranked in self._ranked.items() if ranked}
 
     @cached_property
     def electable(self) -> list[Candidate]:
@@ -72,8 +71,11 @@ class Election:
         left = {c.outcome for c in self.candidates if c.key not in self.vetoed} | {self.referral}
         votes: Counter[str] = Counter()
         for seat, choice in self.choices.items():
-            later = (c.outcome for c in self._ranked(seat) if c.outcome not in self.adverse)
-            votes.update([outcome for outcome in (choice.outcome, *later) if outcome in left][:1])
+            for candidate in self._ranked[seat]:
+                outcome = candidate.outcome
+                if outcome in left and (candidate is choice or outcome not in self.adverse):
+                    votes[outcome] += 1
+                    break
         return votes
 
     def is_majority(self, votes: int) -> bool:
@@ -85,9 +87,13 @@ class Election:
         best = (rivals[key] for key in schulze_winners(list(rivals), self.rankings.values()))
         return max(best, key=lambda candidate: len(candidate.backers), default=None)
 
-    def _ranked(self, seat: str) -> list[Candidate]:
+    @cached_property
+    def _ranked(self) -> dict[str, list[Candidate]]:
         by_key = {candidate.key: candidate for candidate in self.candidates}
-        return [by_key[key] for key in self.rankings[seat] if key in by_key]
+        return {
+            seat: [by_key[key] for key in ranking if key in by_key]
+            for seat, ranking in self.rankings.items()
+        }
 
 
 class Ruling(NamedTuple):

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Set
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 from typing import NamedTuple
 
 from tribunal.decide.formula import rounded
@@ -64,20 +65,23 @@ class Number(NamedTuple):
         A `ratio` may be written in percent without the sign. A `whole` number is rounded only
         behind a word like "about".
         """
-        if self.value == actual:
-            return True
-        if ratio and not self.percent and not self.money and self.agrees(actual * 100):
-            return True
-        error = abs(self.value - actual)
-        if error < self.step and error * 4 <= abs(actual):
-            return True
-        if error * 2 <= self.step < 1:
+        # Over a common denominator the sums are in whole numbers, which are many times quicker.
+        one = lcm(self.value.denominator, self.step.denominator, actual.denominator)
+        value, step, true = (
+            it.numerator * (one // it.denominator) for it in (self.value, self.step, actual)
+        )
+        as_percent = ratio and not self.percent and not self.money
+        return self._near(value, true, step, one, whole) or (
+            as_percent and self._near(value, true * 100, step, one, False)
+        )
+
+    def _near(self, value: int, true: int, step: int, one: int, whole: bool) -> bool:
+        error, size = abs(value - true), abs(true)
+        if not error or (error < step and error * 4 <= size) or error * 2 <= step < one:
             return True
         if self.hedged:
-            return error * 10 <= abs(actual) and error <= self.step * 10 ** self._zeros()
-        return (
-            not whole and error * 50 <= abs(actual) and error * 2 <= self.step * 10 ** self._zeros()
-        )
+            return error * 10 <= size and error <= step * 10 ** self._zeros()
+        return not whole and error * 50 <= size and error * 2 <= step * 10 ** self._zeros()
 
     def _zeros(self) -> int:
         digits = str(abs(self.value) // self.step)

@@ -3,26 +3,54 @@
 Whatever a user or a seat wrote appears only inside JSON strings, so it cannot pose as our words.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from tribunal.decide.brief import Brief
+from tribunal.decide.ballots import Ballot, Objection
+from tribunal.decide.brief import Brief, Offer
 from tribunal.decide.events import HearingStarted
-from tribunal.decide.pack import DRAFT, Ground, Pack
+from tribunal.decide.pack import DRAFT, Ground
+from tribunal.decide.policy import Policy
 from tribunal.decide.worksheet import Worksheet
+from tribunal.hearing.events import Data, HumanIntervention
 from tribunal.ledger.seal import Openings
 from tribunal.panel.seat import Prompt
 
 _encode = msgspec.json.Encoder().encode
 
 
+class _Hearing(Data, frozen=True):
+    """Where the hearing stands. As in every section, what is empty is left out."""
+
+    verdict_so_far: str = ""
+    settled_outcome: str | None = None
+    settled_grounds: tuple[str, ...] = ()
+    slot: str = ""
+    must_say: str = ""
+    may_stop: bool = False
+    memory: list[str] = msgspec.field(default_factory=list)
+    people_said: tuple[HumanIntervention, ...] = ()
+    last_round: tuple[str, ...] = ()
+    slate: tuple[Offer, ...] = ()
+    objections: tuple[Objection, ...] = ()
+
+
+class _You(Data, frozen=True):
+    seat: str
+    charter: str = ""
+    your_candidate: str | None = None
+    your_ballot: Ballot | None = None
+    faults: list[str] = msgspec.field(default_factory=list)
+
+
 def _present(**parts: Any) -> dict[str, Any]:
     return {name: part for name, part in parts.items() if part}
 
 
-def _section(title: str, **parts: Any) -> str:
-    return f"{title}\n{_encode(_present(**parts)).decode()}\n\n"
+def _section(title: str, content: object) -> str:
+    return f"{title}\n{_encode(content).decode()}\n\n"
 
 
 def _ground(ground: Ground) -> dict[str, Any]:
@@ -37,15 +65,17 @@ def _ground(ground: Ground) -> dict[str, Any]:
     )
 
 
-def _policy(pack: Pack) -> str:
-    return _section(
-        "POLICY",
+@lru_cache(maxsize=32)
+def _policy(policy: Policy) -> str:
+    pack = policy.pack
+    content = _present(
         question=pack.question,
         guidance=pack.guidance,
         outcomes=[{"id": o.id, "effect": o.effect, "sentence": o.sentence} for o in pack.outcomes],
         figures={figure.id: figure.formula for figure in pack.figures},
         grounds=[_ground(ground) for ground in pack.grounds],
     )
+    return _section("POLICY", content)
 
 
 class Prompts:
@@ -53,7 +83,7 @@ class Prompts:
 
     def __init__(self, started: HearingStarted, sheet: Worksheet, openings: Openings) -> None:
         self._started, self._sheet, self._openings = started, sheet, openings
-        self._system = f"{started.templates.system}\n\n{_policy(started.pack)}"
+        self._system = f"{started.templates.system}\n\n{_policy(sheet.policy)}"
         self._mandates = {charter.seat_id: charter.mandate for charter in started.pack.charters}
         self._cases: dict[tuple[str, ...], str] = {}
         seals = {d.id: d.seal for d in started.case.documents if d.seal}
@@ -68,30 +98,24 @@ class Prompts:
         stage, seat = brief.stage, brief.seat_id
         if brief.unseen not in self._cases:
             self._cases[brief.unseen] = self._case(brief.unseen)
-        hearing = _section(
-            "HEARING",
-            verdictSoFar=stage.verdict,
-            settledOutcome=stage.elected and stage.elected.outcome,
-            settledGrounds=stage.elected and stage.elected.grounds,
-            slot=stage.slot.id,
-            mustSay=stage.slot.says,
-            mayStop=stage.may_stop,
-            memory=[m.content for m in stage.memory if m.layer != "role" or m.key == seat],
-            peopleSaid=brief.words,
-            lastRound=brief.last_round,
-            slate=brief.slate,
-            objections=brief.objections,
+        hearing = _Hearing(
+            stage.verdict,
+            stage.elected.outcome if stage.elected else None,
+            stage.elected.grounds if stage.elected else (),
+            stage.slot.id,
+            stage.slot.says,
+            stage.may_stop,
+            [it.content for it in stage.memory if it.layer != "role" or it.key == seat],
+            brief.words,
+            brief.last_round,
+            brief.slate,
+            brief.objections,
         )
-        you = _section(
-            "YOU",
-            seat=seat,
-            charter=self._mandates[seat],
-            yourCandidate=brief.own,
-            yourBallot=brief.returned,
-            faults=[fault.detail for fault in brief.faults],
-        )
+        faults = [fault.detail for fault in brief.faults]
+        you = _You(seat, self._mandates[seat], brief.own, brief.returned, faults)
+        own = f"{_section('HEARING', hearing)}{_section('YOU', you)}TASK\n"
         instruction = getattr(self._started.templates, task)
-        return Prompt(self._system, self._cases[brief.unseen], f"{hearing}{you}TASK\n{instruction}")
+        return Prompt(self._system, self._cases[brief.unseen], own + instruction)
 
     def _case(self, unseen: tuple[str, ...]) -> str:
         sheet, started = self._sheet, self._started
@@ -107,8 +131,7 @@ class Prompts:
             for document in case.documents
             if document.id not in unseen
         ]
-        return _section(
-            "CASE",
+        content = _present(
             facts={fact.id: sheet.shown[fact.id] for fact in case.facts},
             missingFacts=sheet.missing,
             figures=started.flags.clerk and {f.id: sheet.shown[f.id] for f in started.pack.figures},
@@ -116,6 +139,7 @@ class Prompts:
             exhibits=exhibits,
             draft=DRAFT not in unseen and case.draft,
         )
+        return _section("CASE", content)
 
     def _salt(self, seal: str | None) -> str:
         return self._openings[seal or ""].salt

@@ -74,9 +74,10 @@ class Assertion(NamedTuple):
         return any(cue.search(self.sentence) for cue in (_REPORTED, _DENIED, _RECOUNTED, _QUOTED))
 
 
-def sentences(text: str) -> list[str]:
+@lru_cache(maxsize=256)
+def sentences(text: str) -> tuple[str, ...]:
     parts = _BREAK.split(text.replace("**", ""))
-    return [sentence for part in parts if (sentence := " ".join(part.split()))]
+    return tuple(sentence for part in parts if (sentence := " ".join(part.split())))
 
 
 def assertions(text: str, policy: Policy) -> Iterator[Assertion]:
@@ -100,11 +101,12 @@ def assertions(text: str, policy: Policy) -> Iterator[Assertion]:
                 yield Assertion(quantity, number, sentence, bool(_PLAIN.search(head)))
 
 
+@lru_cache(maxsize=256)
 def announcement(text: str, outcome: Outcome, *, negated: bool = False) -> str | None:
     """Return a sentence that flatly says that an outcome has (or has not) been reached."""
-    pattern = _announcing(outcome, negated)
-    if not pattern.search(text) and not pattern.search("\n".join(sentences(text))):
+    if not _mentioning(outcome).search(" ".join(sentences(text))):  # Much quicker, and usual.
         return None
+    pattern = _announcing(outcome, negated)
     for sentence in sentences(_QUOTED.sub('""', text)):
         if found := pattern.search(sentence):
             clause = re.split(r";|, so\b|\btherefore\b", sentence[: found.start()])[-1]
@@ -141,6 +143,16 @@ def _labels(policy: Policy) -> tuple[dict[str, Quantity], re.Pattern[str], re.Pa
     )
 
 
+def _own_words(outcome: Outcome) -> str:
+    return re.sub(r"^(?:the|this|your)\s", "", outcome.sentence.rstrip("."), flags=_I)
+
+
+@lru_cache(maxsize=128)
+def _mentioning(outcome: Outcome) -> re.Pattern[str]:
+    """Every announcement holds one of these."""
+    return re.compile("|".join(map(re.escape, (*outcome.words, _own_words(outcome)))), _I)
+
+
 @lru_cache(maxsize=128)
 def _announcing(outcome: Outcome, negated: bool) -> re.Pattern[str]:
     word = "|".join(map(re.escape, outcome.words)) or "(?!)"
@@ -156,13 +168,12 @@ def _announcing(outcome: Outcome, negated: bool) -> re.Pattern[str]:
         ]
     else:
         passive = "is|has been|is being|must be|should be|will be"
-        own = re.sub(r"^(?:the|this|your)\s", "", outcome.sentence.rstrip("."), flags=_I)
         forms = [
             rf"{subject}(?:{passive})\s{adverb}(?:{word})\b",
             rf"\byour\s\w+\s(?:are|have been)\s{adverb}(?:{word})\b",
             rf"\bwe(?: must| have(?: decided to)?| are (?:pleased|happy|glad) to)?\s{adverb}{done}",
             rf"^(?:(?:decision|outcome|application|request):?\s)?(?:{word})(?:\s?[:.!\u2014]|$)",
             rf"^(?:{word})\sbecause",
-            rf"(?:^|\b(?:the|this|your)\s){re.escape(own)}\b",
+            rf"(?:^|\b(?:the|this|your)\s){re.escape(_own_words(outcome))}\b",
         ]
     return re.compile("|".join(forms), _I | re.MULTILINE)

@@ -9,6 +9,8 @@ def schulze_winners(keys: Sequence[str], rankings: Iterable[Sequence[str]]) -> l
     A voter prefers whatever it ranked to whatever it left out. A path is as strong as its narrowest
     victory, and one candidate beats another if its strongest path is stronger than the one back.
     """
+    if len(keys) < 2:
+        return list(keys)
     prefer = {a: dict.fromkeys(keys, 0) for a in keys}
     for ranking in rankings:
         below = set(keys)

@@ -62,5 +62,5 @@ def _tidy(value: Any, wanted: inspect.Type) -> Any:
     if isinstance(wanted, inspect.VarTupleType) and isinstance(value, list):
         return [_tidy(item, wanted.item_type) for item in value]
     if isinstance(wanted, inspect.StrType) and not isinstance(value, bool | dict | list | None):
-        return str(value).strip()
+        return str(value).replace("\ufeff", "").strip()  # JavaScript trims that mark as well.
     return value

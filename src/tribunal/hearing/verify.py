@@ -10,7 +10,7 @@ that passes them all, and is caught only by a published head or a signature.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -33,6 +33,9 @@ from tribunal.ledger.seal import Openings
 
 Procedures = Callable[[str, int], Procedure | None]
 """Finds a procedure by its name and version."""
+
+# A seal is over a reply as it stands in the file, which is all that another verifier can see.
+_as_written = msgspec.json.Decoder(ProposalsRevealed[Any]).decode
 
 
 class Verified(NamedTuple):
@@ -127,7 +130,7 @@ def _seals(entries: list[Entry]) -> Finding:
                 sealed.append(payload)
             elif isinstance(payload, ProposalsRevealed):
                 due, sealed = sealed, []
-                check_reveal(due, payload)
+                check_reveal(due, _as_written(event.payload))
                 opened += len(due)
             elif isinstance(payload, RunFinished) and sealed:
                 raise Refused(f"the ballot of {sealed[0].seat_id} was never revealed")

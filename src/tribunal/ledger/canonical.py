@@ -23,7 +23,9 @@ def _refuse_float(number: object) -> NoReturn:
 
 _sorted_json = msgspec.json.Encoder(order="sorted").encode
 _without_floats = msgspec.json.Decoder(float_hook=_refuse_float).decode
-_long_integer = re.compile(rb"[0-9]{16}(?:[,\]}]|$)").search
+_DIGITS_AND_ENDS = bytes.maketrans(b"123456789]}", b"000000000,,")
+_LONG_INTEGER = b"0" * len(str(MAX_INTEGER)) + b","
+_ends_of_wide_strings = re.compile(rb'[\x80-\xff](?:[^"\\]++|\\.)*+"(:?)').findall
 
 
 def encode(value: object) -> bytes:
@@ -59,7 +61,8 @@ def digest(data: bytes) -> str:
 
 def _check(value: object, data: bytes) -> None:
     # Walking is slow, and the bytes nearly always show that there is nothing to find.
-    if not data.isascii() or _long_integer(data):
+    long_integer = _LONG_INTEGER in (data + b",").translate(_DIGITS_AND_ENDS)
+    if long_integer or (not data.isascii() and b":" in _ends_of_wide_strings(data)):
         _walk(value)
 
 

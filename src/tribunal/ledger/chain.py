@@ -1,13 +1,20 @@
 """Checking the envelopes of a ledger: hashes, links and order. Payloads are not read here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 
 import msgspec
 
 from tribunal.ledger.canonical import NotPlain, encode, is_canonical
-from tribunal.ledger.event import GENESIS, Event, from_line, hash_of, link
+from tribunal.ledger.event import GENESIS, Event, from_line, hash_of, link, to_line
 from tribunal.ledger.file import parse_strictly
 from tribunal.ledger.findings import Problem
+
+_AT_ONCE = 512
+"""How many events are parsed together. That is quicker than singly, and this bounds its memory."""
+
+_UNREADABLE = (NotPlain, ValueError, RecursionError, msgspec.DecodeError)
 
 
 def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
@@ -15,13 +22,9 @@ def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
     events: list[Event] = []
     problems: list[Problem] = []
     previous = GENESIS
-    for seq, line in enumerate(lines):
-        try:
-            if not is_canonical(line):
-                line = encode(parse_strictly(line))
-            event = from_line(line)
-        except (NotPlain, ValueError, RecursionError, msgspec.DecodeError) as error:
-            problems.append(Problem(seq, None, "invalid_event", str(error)))
+    for seq, (line, event) in enumerate(chain.from_iterable(_read(iter(lines)))):
+        if isinstance(event, str):
+            problems.append(Problem(seq, None, "invalid_event", event))
             continue
         events.append(event)
         faults = []
@@ -33,9 +36,36 @@ def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
             faults.append(("bad_seq", f"it is numbered {event.seq}"))
         if event.run_id != events[0].run_id:
             faults.append(("run_id_mismatch", f"it belongs to another run, {event.run_id}"))
-        problems.extend(Problem(seq, event.kind, *fault) for fault in faults)
+        for fault in faults:
+            problems.append(Problem(seq, event.kind, *fault))
         previous = event.hash
     return events, problems
+
+
+def _read(lines: Iterator[bytes]) -> Iterator[Iterable[tuple[bytes, Event | str]]]:
+    """Yield, some at a time, each event's canonical bytes, with the event or why it is none."""
+    while some := list(islice(lines, _AT_ONCE)):
+        events = _if_canonical(some)
+        yield zip(some, events, strict=True) if events else map(_made_canonical, some)
+
+
+def _if_canonical(lines: list[bytes]) -> list[Event] | None:
+    """Read events that stand just as we write them, and so can be hashed as they are."""
+    with suppress(*_UNREADABLE):
+        events = list(map(from_line, lines))
+        payloads = to_line([event.payload for event in events])
+        if list(map(to_line, events)) == lines and is_canonical(payloads):
+            return events
+    return None
+
+
+def _made_canonical(line: bytes) -> tuple[bytes, Event | str]:
+    try:
+        if not is_canonical(line):
+            line = encode(parse_strictly(line))
+        return line, from_line(line)
+    except _UNREADABLE as error:
+        return line, str(error)
 
 
 def rehash(events: Iterable[Event]) -> list[Event]:

@@ -6,16 +6,18 @@
 member cut out.
 """
 
+from hashlib import sha256
 from typing import Annotated
 
 import msgspec
 
-from tribunal.ledger.canonical import digest
+from tribunal.ledger.canonical import MAX_INTEGER
 
 GENESIS = "0" * 64
+_FIRST_MEMBER = len(f'{{"hash":"{GENESIS}",')
 
 Digest = Annotated[str, msgspec.Meta(min_length=64, max_length=64)]
-Count = Annotated[int, msgspec.Meta(ge=0)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_INTEGER)]
 
 
 class Event(msgspec.Struct, rename="camel", forbid_unknown_fields=True, gc=False):
@@ -37,7 +39,7 @@ from_line = msgspec.json.Decoder(Event).decode
 
 def hash_of(line: bytes) -> str:
     """Return the hash that an event in canonical form ought to carry."""
-    return digest(b"{" + line[line.index(b',"kind":') + 1 :])
+    return sha256(b"{" + line[_FIRST_MEMBER:]).hexdigest()
 
 
 def link(
@@ -45,6 +47,6 @@ def link(
 ) -> Event:
     """Make the event that follows `previous`."""
     prev_hash, seq = (previous.hash, previous.seq + 1) if previous else (GENESIS, 0)
-    event = Event("", kind, msgspec.Raw(payload), prev_hash, run_id, seq, span, ts)
+    event = Event(GENESIS, kind, msgspec.Raw(payload), prev_hash, run_id, seq, span, ts)
     event.hash = hash_of(to_line(event))
     return event

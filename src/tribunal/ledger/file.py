@@ -23,7 +23,7 @@ def join(lines: Iterable[bytes]) -> bytes:
 def split(data: bytes) -> list[bytes]:
     """Return the JSON text of each event, however the array is laid out."""
     try:
-        return [bytes(item) for item in _split(data)]
+        return list(map(bytes, _split(data)))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         # The slow parser names the line, and reads half an emoji, which upstream can write.
         events = parse_strictly(data)

@@ -14,6 +14,10 @@ class Problem(msgspec.Struct, frozen=True):
     reason: str
     detail: str
 
+    def __str__(self) -> str:
+        place = "" if self.seq is None else f"event {self.seq} ({self.kind or 'unreadable'}): "
+        return place + self.detail
+
 
 class Finding(msgspec.Struct, frozen=True):
     """The result of one check. A check that could not be made never counts as passed."""
@@ -28,9 +32,7 @@ def judged(check: str, problems: Sequence[Problem], passed: str) -> Finding:
     """Make the finding of a check that ran: it names the first bad event, if there is one."""
     if not problems:
         return Finding(check, "passed", passed)
-    first = problems[0]
-    place = "" if first.seq is None else f"event {first.seq} ({first.kind or 'unreadable'}): "
-    return Finding(check, "failed", place + first.detail, tuple(problems))
+    return Finding(check, "failed", str(problems[0]), tuple(problems))
 
 
 def not_checked(check: str, why: str) -> Finding:

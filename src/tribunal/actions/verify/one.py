@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import Struct
-
 from tribunal.actions.court import Court
 from tribunal.actions.procedures import find_procedure
+from tribunal.actions.verify.report import Report, Substance, concluded
 from tribunal.decide.page.file import SUFFIXES, bundle_in, check_page, is_page
 from tribunal.errors import InputError
 from tribunal.hearing.events import Bond, Entry
@@ -17,47 +16,18 @@ from tribunal.intake.text import decode, read_bytes
 from tribunal.ledger.bundle import Bundle, check_bundle, read_bundle
 from tribunal.ledger.file import MAX_BYTES, Malformed, split
 from tribunal.ledger.findings import Finding, Problem, judged, not_checked
-from tribunal.ledger.scorecard import Scorecard, Transcript, score
+from tribunal.ledger.scorecard import Transcript, score
 from tribunal.ledger.trust import Trust
 from tribunal.ledger.upstream import is_upstream, verify_upstream
 
-UNATTESTED = (
-    "Without a trusted key or a published head, whoever holds the only copy could have made the "
-    "whole run up."
-)
-NOT_ACCURACY = "A record that verifies shows how a decision was reached, not that it was right."
-
-
-class Substance(Struct, rename="camel"):
-    """What the scorecard cannot show. `None` means that the record does not settle it."""
-
-    grounded: bool | None
-    grounding: str
-    recounts: bool | None
-    first_tally: dict[str, int]
-    final_tally: dict[str, int]
-    distinct_models: int
-    panel: str
-
-
-class Report(Struct, kw_only=True):
-    """The findings on a record. `ok` means that none failed: read which were not checked."""
-
-    ok: bool = False
-    run: str | None = None
-    head: str | None = None
-    events: int = 0
-    findings: list[Finding]
-    problems: list[Problem] = []
-    audit: Scorecard | None = None
-    baseline: Scorecard | None = None
-    """What a plain answer from one model, which has no ledger, scores."""
-    substance: Substance | None = None
-    limits: list[str] = []
-
 
 def verify(
-    court: Court, target: str, head: str | None = None, trust: Trust | None = None
+    court: Court,
+    target: str,
+    head: str | None = None,
+    trust: Trust | None = None,
+    *,
+    scored: bool = True,
 ) -> Report:
     """Verify a file, a stored run, or with `guard` the guard's record. `head` was published."""
     trust, path = trust or Trust(), Path(target)
@@ -69,11 +39,14 @@ def verify(
             raise InputError("The guard has recorded nothing yet.")
     if os.path.exists(path) or not target.removeprefix("run_").isalnum():
         as_page = path.name.lower().endswith(SUFFIXES)
-        return verify_bytes(read_bytes(path, limit=MAX_BYTES), head, trust, as_page=as_page)
-    return verify_stored(court, target, head, trust)
+        data = read_bytes(path, limit=MAX_BYTES)
+        return verify_bytes(data, head, trust, as_page=as_page, scored=scored)
+    return verify_stored(court, target, head, trust, scored=scored)
 
 
-def verify_stored(court: Court, name: str, head: str | None, trust: Trust) -> Report:
+def verify_stored(
+    court: Court, name: str, head: str | None, trust: Trust, *, scored: bool = True
+) -> Report:
     """Verify a run as the store holds it, trusting the store's own keys unless told otherwise."""
     from tribunal.actions.bundles import make_bundle, own_trust  # These open the store.
     from tribunal.store.runs import StoredJournal, find_run
@@ -83,26 +56,31 @@ def verify_stored(court: Court, name: str, head: str | None, trust: Trust) -> Re
     if run.status in UNFINISHED:
         lines, _ = StoredJournal(court.database, run.id).read()
         if len(lines) == run.length:
-            return _concluded(_so_far(lines, run.procedure, run.status, trust), _published(head))
+            return concluded(_so_far(lines, run.procedure, run.status, trust), _published(head))
     bundle = make_bundle(court, run.id, openings=True)
     own = own_trust(court)
     named = replace(trust, keys=trust.keys or own.keys)
-    return verify_bytes(bundle, head, own if trust == Trust() else named)
+    return verify_bytes(bundle, head, own if trust == Trust() else named, scored=scored)
 
 
 def verify_bytes(
-    data: bytes, head: str | None = None, trust: Trust | None = None, *, as_page: bool = False
+    data: bytes,
+    head: str | None = None,
+    trust: Trust | None = None,
+    *,
+    as_page: bool = False,
+    scored: bool = True,
 ) -> Report:
     """Verify the content of a file. What cannot even be read fails; it is not an error."""
     head, as_page = _published(head), as_page or is_page(data)
     try:
-        report = _examine(bundle_in(data) if as_page else data, head, trust or Trust())
+        report = _examine(bundle_in(data) if as_page else data, head, trust or Trust(), scored)
     except Malformed as error:
         problem = Problem(None, None, "invalid_event", f"it cannot be read as a record: {error}")
         report = Report(findings=[judged("chain", [problem], "")], audit=score(Transcript()))
     if as_page:
         report.findings.append(check_page(data))
-    return _concluded(report, head)
+    return concluded(report, head)
 
 
 def ledger_in(data: bytes) -> list[bytes]:
@@ -112,18 +90,6 @@ def ledger_in(data: bytes) -> list[bytes]:
         return read_bundle(data).lines if data.startswith(b"{") else split(data)
     except Malformed as error:
         raise InputError(f"The file holds no ledger: {error}.") from None
-
-
-def _concluded(report: Report, head: str | None) -> Report:
-    if all(finding.check != "head" for finding in report.findings):
-        report.findings.insert(min(3, len(report.findings)), _head(report.head, head))
-    report.problems = [problem for finding in report.findings for problem in finding.problems]
-    report.ok = not report.problems
-    if not {"head", "signature"} & {it.check for it in report.findings if it.status == "passed"}:
-        report.limits.append(UNATTESTED)
-    report.limits.append(NOT_ACCURACY)
-    report.baseline = report.audit and score(Transcript())
-    return report
 
 
 def _published(head: str | None) -> str | None:
@@ -143,7 +109,7 @@ def _as_json(data: bytes) -> bytes:
         raise Malformed("it is not text") from None
 
 
-def _examine(data: bytes, head: str | None, trust: Trust) -> Report:
+def _examine(data: bytes, head: str | None, trust: Trust, scored: bool) -> Report:
     data = _as_json(data)
     if data.startswith(b"{") and (guarded := _guard_record(data, head, trust)):
         return guarded
@@ -154,10 +120,12 @@ def _examine(data: bytes, head: str | None, trust: Trust) -> Report:
     report, entries = _ours(lines, bundle, trust)
     if bundle and bundle.related:
         report.findings += _related(bundle.related, report, head, trust)
-    if entries and entries[0].payload.procedure == "decide":
-        _appraise(report, entries)
-    elif not entries:
+    if not entries:
         report.audit = score(Transcript(events=report.events))
+    elif scored and entries[0].payload.procedure == "decide":
+        from tribunal.actions.verify.appraisal import appraise
+
+        appraise(report, entries)
     return report
 
 
@@ -205,21 +173,6 @@ def _related(
     yield judged("related", problems, "each later run in it verifies and is bound to this head")
 
 
-def _appraise(report: Report, entries: list[Entry]) -> None:
-    from tribunal.decide.account import account_of
-    from tribunal.decide.transcript import grounding, transcript_of
-
-    account = account_of(entries)
-    recounts = all(finding.status != "failed" for finding in report.findings[:3])
-    grounded = (
-        grounding(entries[0].payload, account) if recounts else (None, "the record does not verify")
-    )
-    span = account.spans[0] if account.spans else None
-    tallies = (span.first_tally, span.final_tally) if span else ({}, {})
-    report.audit = score(transcript_of(entries, verified=recounts))
-    report.substance = Substance(*grounded, recounts, *tallies, len(account.models), account.panel)
-
-
 def _upstream(lines: list[bytes], trust: Trust) -> Report:
     found = verify_upstream(lines)
     recount = next(it.status for it in found.findings if it.check == "recount")
@@ -258,10 +211,3 @@ def _guard_record(data: bytes, head: str | None, trust: Trust) -> Report | None:
 
 def _unsigned(trust: Trust) -> list[Finding]:
     return check_bundle(None, run_id="", first_hash="", head="", trust=trust)
-
-
-def _head(actual: str | None, published: str | None) -> Finding:
-    if published is None:
-        return not_checked("head", "no published head was given; pass one with --head")
-    wrong = Problem(None, None, "head_mismatch", f"it ends at {actual}, not at the published head")
-    return judged("head", [] if actual == published else [wrong], "it ends at the published head")

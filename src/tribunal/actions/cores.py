@@ -1,0 +1,36 @@
+"""Sharing work out among the machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+MOST_JOBS = 61  # Windows allows no more.
+
+T = TypeVar("T")
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_JOBS)
+
+
+def children(jobs: int, prepare: Callable[[T], None], setup: T) -> ProcessPoolExecutor:
+    """Return a pool whose processes each begin with `prepare(setup)`, and end with this one."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(jobs, context, _start, (prepare, setup))
+
+
+def _start(prepare: Callable[[T], None], setup: T) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent says when to stop.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    prepare(setup)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

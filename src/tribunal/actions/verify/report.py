@@ -1,0 +1,69 @@
+"""What a verifier is told about one record."""
+
+from msgspec import Struct
+
+from tribunal.ledger.findings import Finding, Problem, judged, not_checked
+from tribunal.ledger.scorecard import Scorecard, Transcript, score
+
+UNATTESTED = (
+    "Without a trusted key or a published head, whoever holds the only copy could have made the "
+    "whole run up."
+)
+NOT_ACCURACY = "A record that verifies shows how a decision was reached, not that it was right."
+
+
+class Substance(Struct, rename="camel"):
+    """What the scorecard cannot show. `None` means that the record does not settle it."""
+
+    grounded: bool | None
+    grounding: str
+    recounts: bool | None
+    first_tally: dict[str, int]
+    final_tally: dict[str, int]
+    distinct_models: int
+    panel: str
+
+
+class Report(Struct, kw_only=True):
+    """The findings on a record. `ok` means that none failed: read which were not checked."""
+
+    ok: bool = False
+    run: str | None = None
+    head: str | None = None
+    events: int = 0
+    findings: list[Finding]
+    problems: list[Problem] = []
+    audit: Scorecard | None = None
+    baseline: Scorecard | None = None
+    """What a plain answer from one model, which has no ledger, scores."""
+    substance: Substance | None = None
+    limits: list[str] = []
+
+    @property
+    def attested(self) -> bool:
+        """Whether a published head or a trusted key vouches for the record."""
+        passed = {finding.check for finding in self.findings if finding.status == "passed"}
+        return bool(passed & {"head", "signature"})
+
+
+def limits_of(*, attested: bool) -> list[str]:
+    """Say what a pass does not prove."""
+    return [NOT_ACCURACY] if attested else [UNATTESTED, NOT_ACCURACY]
+
+
+def concluded(report: Report, head: str | None) -> Report:
+    """Add the finding on a published head, and sum the findings up."""
+    if all(finding.check != "head" for finding in report.findings):
+        report.findings.insert(min(3, len(report.findings)), _head(report.head, head))
+    report.problems = [problem for finding in report.findings for problem in finding.problems]
+    report.ok = not report.problems
+    report.limits += limits_of(attested=report.attested)
+    report.baseline = report.audit and score(Transcript())
+    return report
+
+
+def _head(actual: str | None, published: str | None) -> Finding:
+    if published is None:
+        return not_checked("head", "no published head was given; pass one with --head")
+    wrong = Problem(None, None, "head_mismatch", f"it ends at {actual}, not at the published head")
+    return judged("head", [] if actual == published else [wrong], "it ends at the published head")

@@ -1,0 +1,35 @@
+"""The first event of a hearing, with this release's clerk and templates."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tribunal.decide.chamber import CLERK_VERSION
+from tribunal.decide.events import HearingStarted
+from tribunal.decide.files.case_file import Submission
+from tribunal.decide.pack import Pack
+from tribunal.decide.wording import TEMPLATES
+from tribunal.hearing.events import FORMAT
+from tribunal.hearing.steps import Procedure
+from tribunal.ledger.seal import Opening, Openings
+
+
+def opening(
+    procedure: Procedure,
+    pack: Pack,
+    submission: Submission,
+    salt: Callable[[object], Opening],
+    **terms: Any,
+) -> tuple[HearingStarted, Openings]:
+    """Return the event, and the openings of what it withholds. `terms` are its other fields."""
+    case, openings = submission.sealed(pack, salt)
+    started = HearingStarted(
+        format=FORMAT,
+        procedure=procedure.name,
+        version=procedure.version,
+        clerk=CLERK_VERSION,
+        pack=pack,
+        case=case,
+        templates=TEMPLATES,
+        **terms,
+    )
+    return started, openings
