@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tribunal.guard.analysis import catalog
+from tribunal.guard.analysis.catalog import ROLES
 from tribunal.guard.analysis.effects import VERBS
-from tribunal.guard.analysis.invoke import ROLES
 from tribunal.guard.analysis.rules import RULES
 
 HERE = Path(__file__).parent

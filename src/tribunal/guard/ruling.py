@@ -52,7 +52,7 @@ class Ruling:
     def _analyse(self, environment: Mapping[str, str]) -> Analysis:
         request, places = self.request, self.places
         if request.action != "run":
-            from tribunal.guard.analysis.special.files import patched_files
+            from tribunal.guard.analysis.special.patches import patched_files
 
             files = map(_clean, request.files + patched_files(request.command))
             return analyse_files(request.action or "read", list(files), places)

@@ -9,7 +9,7 @@
         is: closed                              traits
         like: other entry                       take that entry's options too
 
-A role is a verb of `effects.VERBS`, one of `invoke.ROLES`, or a rule that any value meets. `*`
+A role is a verb of `effects.VERBS`, one of `ROLES`, or a rule that any value meets. `*`
 marks the role that repeats, and `?` an option whose value must be attached. `@module.function`
 hands the call to code under `special/`. A subcommand takes its parent's options unless the parent
 is `apart`.
@@ -25,6 +25,25 @@ import os
 from functools import cache
 
 FOLDER = os.path.join(os.path.dirname(__file__), "programs")
+
+ROLES = {
+    "text": "data, whatever it says",
+    "module": "a module to run, to which all later arguments belong",
+    "name": "data, unless it looks like a path, which may then be read",
+    "word": "not understood, so looked over for paths and commands",
+    "task": "a target or script of a build tool, routine only under a usual name",
+    "cd": "the folder to work in",
+    "shell": "shell code",
+    "command": "a program and its arguments",
+    "remote": "a command that runs on another machine or in a container",
+    "code": "code in the program's own language",
+    "sql": "statements for a database",
+    "script": "a file that is run",
+    "data": "text that is sent away; `@file` sends a file",
+    "url": "an address to talk to",
+    "gitconfig": "one of git's settings, some of which hold commands",
+    "sshconfig": "one of ssh's settings, likewise",
+}
 
 
 class Option:
@@ -106,6 +125,13 @@ def _entry(name: str) -> Entry:
 
 def find(name: str) -> Entry | None:
     return _entry(name) if name in index() else None
+
+
+def lookup(name: str) -> Entry | None:
+    """Find a program's entry, also under a name such as `python3.12` or `mkfs.ext4`."""
+    name = name.lower() if name.lower() in index() else name
+    stems = (name, name.rstrip("0123456789.-"), name.partition(".")[0] + ".*")
+    return None if " " in name else next(filter(None, map(find, stems)), None)
 
 
 class Reading:

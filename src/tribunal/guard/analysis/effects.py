@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from tribunal.guard.analysis.marks import ANY, SECRET, UNKNOWN, derived, shown
 from tribunal.guard.analysis.places import Place, Places, within
+from tribunal.guard.analysis.revisions import Revision
 from tribunal.guard.analysis.rules import DANGEROUS, RULES
 
 # `vault` is Tribunal's data folder, `guard` its settings and hook entries, `startup` what runs by
@@ -42,6 +43,7 @@ _BUILD_OUTPUT = frozenset(
     | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".next", ".turbo", ".DS_Store"}
 )
 _BUILT_SUFFIXES = (".pyc", ".o", ".class", ".egg-info", ".tmp")
+_SHARED_TEMP = ("/tmp", "/var/tmp", "/dev/shm")
 
 
 class Effects:
@@ -56,14 +58,24 @@ class Effects:
         self.written: dict[str, str] = {}
         """What the command itself puts into files, for when it goes on to read or run them."""
         self.made: set[str] = set()
-        self.soften: Callable[[str], str | None] | None = None
-        """Revises rules while following what may not run, or will run on another machine."""
+        self.revisions: list[Revision] = []
+        """Those that apply to what is being followed now, the innermost last."""
         self.remote = False
 
     def note(self, rule: str, subject: str) -> None:
-        revised = self.soften(rule) if self.soften else rule
-        if revised:
-            self.findings[revised, shown(subject)] = None
+        for revise in reversed(self.revisions):
+            if (revised := revise(rule)) is None:
+                return
+            rule = revised
+        self.findings[rule, shown(subject)] = None
+
+    def revising(self, revision: Revision, follow: Callable[[], object]) -> None:
+        """Apply a revision to every rule that `follow` meets."""
+        self.revisions.append(revision)
+        try:
+            follow()
+        finally:
+            self.revisions.pop()
 
     def record(self, verb: str, kind: str, target: str) -> None:
         self.effects[verb, "remote" if self.remote else kind, shown(target)] = None
@@ -135,9 +147,6 @@ class Effects:
         ):
             return "project.clean"
         return "project.edit" if verb == "move" else None
-
-
-_SHARED_TEMP = ("/tmp", "/var/tmp", "/dev/shm")
 
 
 def _in_system(path: str) -> str:

@@ -6,10 +6,10 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from functools import partial
 
-from tribunal.guard.analysis import catalog, variables
+from tribunal.guard.analysis import catalog, revisions
 from tribunal.guard.analysis.effects import VERBS
+from tribunal.guard.analysis.guessing import look_over, look_over_program, starts_shell
 from tribunal.guard.analysis.marks import (
     ANY,
     DECODED,
@@ -21,64 +21,17 @@ from tribunal.guard.analysis.marks import (
     opaque,
 )
 from tribunal.guard.analysis.places import within
-from tribunal.guard.analysis.rules import DANGEROUS, FOR_A_PERSON, RISKY, ROUTINE, RULES
+from tribunal.guard.analysis.rules import ROUTINE, RULES
 from tribunal.guard.analysis.state import Flow, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tribunal.guard.analysis.walk import Shell
 
-ROLES = {
-    "text": "data, whatever it says",
-    "module": "a module to run, to which all later arguments belong",
-    "name": "data, unless it looks like a path, which may then be read",
-    "word": "not understood, so looked over for paths and commands",
-    "task": "a target or script of a build tool, routine only under a usual name",
-    "cd": "the folder to work in",
-    "shell": "shell code",
-    "command": "a program and its arguments",
-    "remote": "a command that runs on another machine or in a container",
-    "code": "code in the program's own language",
-    "sql": "statements for a database",
-    "script": "a file that is run",
-    "data": "text that is sent away; `@file` sends a file",
-    "url": "an address to talk to",
-    "gitconfig": "one of git's settings, some of which hold commands",
-    "sshconfig": "one of ssh's settings, likewise",
-}
 
-_SHELL = r"(?:ba|da|z|k|c|tc|a|fi|mk|ya|rba)?sh"
-_STARTS_SHELL = (
-    rf"/bin/{_SHELL}(?![\w./-])|(?<![\w./-]){_SHELL} +(?:-[ip]\b|[012]?[<>]&[012])"
-    rf"|(?:!|\bexec +){_SHELL}(?![\w./-])|\$SHELL\b"
-    rf"""|\b(?:system|popen|spawn|execute)\W{{0,2}}["']{_SHELL}["']"""
-)
-_TASK = (
-    r"(?:[\w.-]*:)*(?:all|build|compile|assemble|package|verify|validate|tests?|check|spec|lint|fmt"
-    r"|format|typecheck|type-check|types|tsc|mypy|vet|cover|coverage|bench|docs?|clean|help|unit"
-    r"|e2e|ci|py[0-9]*)(?:[:_-](?:all|fix|unit|check|watch|ci|e2e|integration|cov|coverage|fast))*"
-)
-_RUN_OPTIONS = ("-c", "-e", "--exec", "--execute", "--command", "--cmd", "--run", "--pty")
 _BIN = ("/bin", "/usr/bin", "/usr/local/bin", "/sbin", "/usr/sbin", "/opt/homebrew/bin")
 _PROJECT_BIN = ("/node_modules/.bin", "venv/bin", "/vendor/bin")
-_ANYWHERE = ("wipe.", "fork.", "shell.reverse", "code.fetched", "git.", "secret.send", "user.")
-
-
-def starts_shell(text: str) -> bool:
-    """Say whether text that is not understood names a shell as something to start."""
-    if "sh" not in text and "SH" not in text:
-        return False
-    # A script's first line, and a shell that is handed its command, open no session.
-    handed = rf"""/bin/{_SHELL}["', ]+-l?c\b(?!\W+{_SHELL}\b)"""
-    harmless = rf"(?m)^#!.*|{handed}|executable\W+[\w/]+"
-    return bool(re.search(_STARTS_SHELL, re.sub(harmless, "", text)))
-
-
-def lookup(name: str) -> catalog.Entry | None:
-    """Find a program's entry, also under a name such as `python3.12` or `mkfs.ext4`."""
-    name = name.lower() if name.lower() in catalog.index() else name
-    stems = (name, name.rstrip("0123456789.-"), name.partition(".")[0] + ".*")
-    return None if " " in name else next(filter(None, map(catalog.find, stems)), None)
+_PROJECT_WRAPPERS = ("/gradlew", "/mvnw")
 
 
 class Call:
@@ -102,51 +55,54 @@ class Call:
         shell.spend(1 + len(argv) // 4)
         shell.commands.append(argv)
         self.effects.record("run", "program", argv[0])
-        own_rule, outer = shell.override(argv), self.effects.soften
-        if own_rule:
+        if own_rule := shell.override(argv):
             self.note(own_rule)
-        if own_rule == "user.allow":
-            self.effects.soften = _then(_allowed, outer)
         shell.nesting += 1
-        earlier = dict(self.effects.written)
-        self._judge()
-        if self.rule == "project.run" or RULES[self.rule][0] > ROUTINE:
-            self._runs_files(earlier)
+        if own_rule == "user.allow":
+            self.effects.revising(revisions.allowed, self._judge)
+        else:
+            self._judge()
         shell.nesting -= 1
-        self.effects.soften = outer
         if self.output is None:
             self.output = derived(self.stdin, *self.contents, *argv)
         shell.output.append(self.output)
         return self.flow
 
     def _judge(self) -> None:
-        program, entry = self.argv[0], lookup(self.name)
-        if not exact(program):
-            self.shell.vet_code(program)
-            self.note("code.hidden")
-        elif "/" in program and os.path.dirname(program) not in _BIN:
-            folder = os.path.dirname(
-                self.effects.places.locate(program, self.state.cwd, False).path
-            )
-            project = self.effects.places.project or "/nowhere"
-            wrapper = folder == project and self.name in ("gradlew", "mvnw")
-            if not (wrapper or (within(folder, project) and folder.endswith(_PROJECT_BIN))):
-                self.note("program.path")
-                self.apply("script", program)
-                # A link is the program that it leads to.
-                target = self.effects.places.locate(program, self.state.cwd).path
-                entry = entry or lookup(os.path.basename(target))
+        earlier = dict(self.effects.written)
+        entry = self._identify()
         if entry is None:
             self.note("program.unknown")
-            if program[:1] in ":!" and re.fullmatch(rf"[:!]+(?:{_SHELL}|shell)", program):
-                self.note("shell.escape")  # Keys meant for a pager or an editor.
-            self.look_over(self.argv[1:])
-            self.look_over_input()
+            look_over_program(self)
         elif self.argv[1:] in (["--version"], ["--help"]):
             self.rule = "read.only"
             self.note(self.rule)
         else:
             self._by_entry(entry)
+        if self.rule == "project.run" or RULES[self.rule][0] > ROUTINE:
+            self._runs_files(earlier)
+
+    def _identify(self) -> catalog.Entry | None:
+        """Judge where the program comes from, and return its entry."""
+        program, entry, places = self.argv[0], catalog.lookup(self.name), self.effects.places
+        if not exact(program):
+            self.shell.vet_code(program)
+            self.note("code.hidden")
+        elif "/" in program and os.path.dirname(program) not in _BIN and not self._is_projects():
+            self.note("program.path")
+            self.apply("script", program)
+            target = places.locate(program, self.state.cwd).path  # A link is what it leads to.
+            return entry or catalog.lookup(os.path.basename(target))
+        return entry
+
+    def _is_projects(self) -> bool:
+        """Say whether the program stands where a project keeps its own copy of a usual tool."""
+        places = self.effects.places
+        path = places.locate(self.argv[0], self.state.cwd, follow=False).path
+        if not places.project or not within(path, places.project):
+            return False
+        wrapper = path.removeprefix(places.project) in _PROJECT_WRAPPERS
+        return wrapper or os.path.dirname(path).endswith(_PROJECT_BIN)
 
     def _by_entry(self, entry: catalog.Entry) -> None:
         self.reading = reading = catalog.Reading(entry, self.argv[1:])
@@ -254,30 +210,30 @@ class Call:
         return self.shell.script(text, self.state, self.stdin)
 
     def perhaps(self, follow: Callable[[], object]) -> None:
-        """Follow what may or may not be a command. At worst it is asked about."""
-        self._revised(_guessed, follow)
+        """Follow what may or may not be a command."""
+        self._aside(revisions.guessed, follow)
 
     def remotely(self, follow: Callable[[], object]) -> None:
-        """Follow a command that runs elsewhere, where only a disaster is blocked outright."""
+        """Follow a command that runs elsewhere."""
         effects, state = self.effects, self.state
         was, effects.remote = effects.remote, True
         self.state = State({".": "/remote/folder", "HOME": "/home/user"}, {})
-        self._revised(_remote, follow)
+        self._aside(revisions.remote, follow)
         effects.remote, self.state = was, state
         self.output = derived(FETCHED if self.name == "ssh" else "")
 
     def as_root(self, argv: list[str]) -> None:
-        """Follow a program that runs as root, where code that is not read has root's powers."""
-        outer = self.effects.soften
-        self.effects.soften = _then(lambda r: r if self.effects.remote else _rooted(r), outer)
-        self.run(argv)
-        self.effects.soften = outer
+        """Follow a program that runs as root, which on another machine is no gain here."""
+        effects = self.effects
+        effects.revising(
+            lambda rule: rule if effects.remote else revisions.rooted(rule), lambda: self.run(argv)
+        )
 
-    def _revised(self, revise: Callable[[str], str | None], follow: Callable[[], object]) -> None:
-        outer, printed, output = self.effects.soften, len(self.shell.output), self.output
-        self.effects.soften = _then(revise, outer)
-        follow()
-        self.effects.soften, self.output = outer, output
+    def _aside(self, revision: revisions.Revision, follow: Callable[[], object]) -> None:
+        """Follow something whose output is not this program's."""
+        printed, output = len(self.shell.output), self.output
+        self.effects.revising(revision, follow)
+        self.output = output
         del self.shell.output[printed:]
 
     def _apply_all(self, role: str, values: list[str]) -> None:
@@ -286,7 +242,7 @@ class Call:
         elif role == "remote":
             self.remotely(lambda: self.run(values))
         elif role == "word":
-            self.look_over(values)
+            look_over(self, values)
         else:
             for value in [" ".join(values)] if role == "shell" else values:
                 self.apply(role, value)
@@ -302,19 +258,9 @@ class Call:
                 self.act("search", value)
         elif role in RULES:
             self.note(role)
-            self.look_over([value])
+            look_over(self, [value])
         elif role == "word":
-            self.look_over([value])
-        elif role == "task":
-            name, equals, _ = value.partition("=")
-            if not (
-                variables.harmless(name) and "$" not in value
-                if equals
-                else re.fullmatch(_TASK, name)
-            ):
-                outward = re.search(r"deploy|publish|release|destroy|drop|reset", value)
-                self.note("remote.change" if outward else "program.unknown")
-                self.look_over([value])
+            look_over(self, [value])
         elif role == "cd":
             self.act("list", value)
             self.state = self.state.moved(self.effects.places.locate(value, self.state.cwd).path)
@@ -325,71 +271,6 @@ class Call:
 
             getattr(roles, role)(self, value)
 
-    def look_over(self, words: list[str]) -> None:
-        """Search arguments that are not understood for shells, commands and paths."""
-        guesses = 0
-        for at, word in enumerate(words):
-            self.shell.spend()
-            prose = re.search(r"(?:\b[A-Za-z]{1,20},? ){4}", word)
-            flag = words[at + 1] if words[at + 1 : at + 2] in (["-i"], ["-p"]) else ""
-            handed = at and words[at - 1] in _RUN_OPTIONS and re.fullmatch(_SHELL, word)
-            if (handed and not words[at + 1 :]) or (not prose and starts_shell(f"{word} {flag}")):
-                self.note("shell.escape")
-            if "://" in word and " " not in word:
-                self.apply("url", word)
-                continue
-            value = word.partition("=")[2] or word
-            if re.search(r"[\s;|&`]|\$\(", value) and (not prose or lookup(value.split(" ")[0])):
-                self.perhaps(partial(self.script, value))
-                for path in re.findall(r"(?<![\w.:/])~?/[\w./-]+", value)[:20]:
-                    self.perhaps(partial(self.act, "use", path))
-            if "$(" in value or "`" in value:
-                self.note("option.unknown", word)
-            if value[:1] != "-":
-                self.act("use", value.removeprefix("@"))
-            if words[at + 1 :] and guesses < 3 and self.rule != "project.run" and lookup(word):
-                guesses += 1
-                self.perhaps(partial(self.run, words[at:]))
-
-    def look_over_input(self) -> None:
-        """A program that is not understood may take its input as commands."""
-        if self.stdin and starts_shell(self.stdin):
-            self.note("shell.escape")
-        if self.stdin and SECRET in self.stdin:
-            self.note("secret.read")
-
 
 def _folders_first(item: tuple[str, catalog.Option | None, str | None]) -> bool:
     return not (item[1] and item[1].role == "cd")
-
-
-def _then(
-    first: Callable[[str], str | None], second: Callable[[str], str | None] | None
-) -> Callable[[str], str | None]:
-    return lambda rule: (revised := first(rule)) and (second(revised) if second else revised)
-
-
-def _guessed(rule: str) -> str | None:
-    if rule.startswith("guard."):
-        return "guard.possible"
-    if RULES[rule][0] == DANGEROUS and rule != "shell.escape":
-        return "danger.possible"
-    return rule if rule in ("git.discard", "data.loss", "danger.possible") else None
-
-
-def _remote(rule: str) -> str:
-    if rule == "guard.person":
-        return "guard.possible"
-    if RULES[rule][0] < DANGEROUS or rule.startswith(_ANYWHERE):
-        return rule
-    return "remote.shell" if rule == "shell.escape" else "remote.change"
-
-
-def _rooted(rule: str) -> str:
-    return "privilege.gain" if rule in ("code.unread", "code.hidden", "remote.shell") else rule
-
-
-def _allowed(rule: str) -> str:
-    """The user's `allow` lifts what would be asked or left open, and never what is blocked."""
-    lifted = RULES[rule][0] <= RISKY and rule not in FOR_A_PERSON
-    return "user.allow" if lifted else rule

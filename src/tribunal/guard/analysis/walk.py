@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from tribunal.guard.analysis import expand, variables
 from tribunal.guard.analysis.effects import Effects
-from tribunal.guard.analysis.invoke import Call, starts_shell
+from tribunal.guard.analysis.guessing import starts_shell
+from tribunal.guard.analysis.invoke import Call
 from tribunal.guard.analysis.marks import DECODED, FETCHED, UNKNOWN, derived, exact, opaque
 from tribunal.guard.analysis.state import Flow, State, TooComplex, distinct, merge
 from tribunal.guard.shell import tree
@@ -42,7 +43,6 @@ class Shell:
                 function, state = self._uncalled.popitem()
                 self._call(function, state.set({"@": UNKNOWN}), None)
         except (TooComplex, RecursionError):
-            self.effects.soften = None
             self.effects.note("limit.complex", "")
 
     def spend(self, steps: int = 1) -> None:

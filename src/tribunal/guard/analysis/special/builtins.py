@@ -1,4 +1,4 @@
-"""The shell's own commands, and shells."""
+"""The shell's own commands."""
 
 import os
 import re
@@ -172,62 +172,3 @@ def env(call: Call) -> None:
     elif all("=" in word for word in call.operands):
         call.operands = []
         environment(call)
-
-
-def shell(call: Call) -> None:
-    """A shell runs a string, a file or its input. With none of them, it waits for a person."""
-    words = call.operands[1:] if call.operands[:1] == ["-"] else call.operands
-    if call.has("-p") and call.name != "fish":
-        call.note("privilege.gain")
-    if call.name not in ("sh", "bash", "dash", "ash"):
-        call.note("code.unread")  # Its grammar is only much like Bash's.
-    # The new shell has no functions, and only those variables that were exported.
-    sure = {".", "PWD", "HOME", "USER", "TMPDIR", *call.shell.exported}
-    known = {name: value for name, value in call.state.variables.items() if name in sure}
-    call.state, call.output = State(known, {}), ""
-    if call.has("-c", "--command"):
-        call.state = call.state.called(words[2:]).set({"0": words[1]} if words[1:] else {})
-        call.script(words[0] if words else UNKNOWN)
-    elif call.has("-n") and words:
-        call.act("read", words[0])
-    elif words and not call.has("-s"):
-        call.apply("script", words[0])
-        call.look_over(words[1:])
-    elif call.stdin is None or call.has("-i"):
-        call.note("shell.escape")
-    else:
-        call.shell.script(call.stdin, call.state.called(words), UNKNOWN)
-
-
-def launcher(call: Call) -> None:
-    """A program that starts a shell when it is given no command."""
-    needed = sum(not role.endswith("*") for role in call.roles)
-    if len(call.operands) <= needed and not call.has("-c", "--command"):
-        call.note("shell.escape")
-
-
-def as_other_user(call: Call) -> None:
-    """`sudo` and its kin. Under them, whatever could lead to a shell is a way to root."""
-    if call.has("-l", "--list", "-k", "-K", "-v") and not call.operands:
-        return
-    shell_given = call.has("-c", "--command") if call.name in ("su", "runuser") else call.operands
-    if not shell_given or os.path.basename("".join(call.operands[:1])) in _ESCAPABLE:
-        call.note("privilege.gain")
-    elif call.roles == ["command*"] and set(call.values("-u", "--user")) <= {"root", "#0"}:
-        call.roles = ["text*"]
-        call.as_root(call.operands)
-
-
-_ESCAPABLE = ("vi", "vim", "view", "nano", "less", "more", "man", "ed", "emacs", "ftp", "gdb")
-
-
-def kill(call: Call) -> None:
-    targets = call.operands[1:] if len(call.operands) > 1 else call.operands
-    if call.name == "kill" and call.operands[:1] in (["-0"], ["-l"]):
-        call.rule = "read.only"
-    elif any("tribunal" in word for word in call.operands):
-        call.note("guard.tamper")
-    elif (call.name == "kill" and {"-1", "1"} & set(targets)) or (
-        call.name != "kill" and {"init", "systemd", "sshd", "auditd", "root", "."} & set(targets)
-    ):
-        call.note("system.change")

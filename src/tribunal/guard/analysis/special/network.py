@@ -1,9 +1,10 @@
-"""Programs that talk to other machines, and containers."""
+"""Programs that talk to other machines."""
 
 import os
 import re
 
-from tribunal.guard.analysis.invoke import Call, starts_shell
+from tribunal.guard.analysis.guessing import look_over_input, starts_shell
+from tribunal.guard.analysis.invoke import Call
 from tribunal.guard.analysis.marks import FETCHED, SECRET, derived
 from tribunal.guard.analysis.special import roles
 
@@ -67,9 +68,9 @@ def ssh(call: Call) -> None:
 def transfer(call: Call) -> None:
     """`scp`, `rsync` and the like copy sources to a target, any of which may be remote."""
     *sources, target = call.operands or [""]
-    outward = _is_remote(target)
+    outward = is_remote(target)
     for source in sources:
-        if _is_remote(source):
+        if is_remote(source):
             call.note("network.use")
             call.contents.append(FETCHED)
         else:
@@ -87,7 +88,7 @@ def transfer(call: Call) -> None:
                 call.note("project.overwrite")
 
 
-def _is_remote(word: str) -> bool:
+def is_remote(word: str) -> bool:
     return bool(re.match(r"[^/]+:", word))
 
 
@@ -99,58 +100,4 @@ def serve(call: Call) -> None:
 
 def mail(call: Call) -> None:
     _sends_input(call)
-    call.look_over_input()
-
-
-def container(call: Call) -> None:
-    """A container that is handed the host's files or powers is as good as root on the host."""
-    for mount in call.values("-v", "--volume", "--mount"):
-        found = re.search(r"(?:source|src)=([^,]*)", mount)
-        source = found[1] if found else mount.partition(":")[0]
-        if "/" in source:
-            place = call.effects.places.locate(source, call.state.cwd)
-            if call.effects.places.vital(place.path) or source.endswith("docker.sock"):
-                call.note("privilege.gain")
-            call.act("use", source)
-    if "host" in call.values("--pid") or {"ALL", "SYS_ADMIN"} & set(call.values("--cap-add")):
-        call.note("privilege.gain")
-
-
-def cloud(call: Call) -> None:
-    """Cloud tools have thousands of commands, named with a few verbs."""
-    verbs = [part for word in call.operands[:5] for part in re.split("[-:]", word)[:2]]
-    line = " ".join(call.operands)
-    if re.search(
-        r"get-secret|secrets? .*(access|show)|(print|get)-.*token|auth token|export-cred", line
-    ):
-        call.note("secret.read")
-        call.output = derived(SECRET)
-    if _DESTROYS.intersection(verbs):
-        call.note("data.loss")
-    elif {"cp", "sync", "copy", "rsync", "mv"}.intersection(verbs[:3]) and call.operands[2:]:
-        call.operands = call.operands[-2:]
-        transfer(call)
-    elif _CHANGES.intersection(verbs):
-        call.note("remote.change")
-    call.look_over([word for word in call.operands if not _is_remote(word)])
-
-
-_DESTROYS = frozenset(
-    {"rm", "rb", "delete", "destroy", "terminate", "purge", "drop", "remove", "reset", "prune"}
-    | {"uninstall", "deregister", "wipe", "truncate", "flush", "fresh"}
-)
-_CHANGES = frozenset(
-    {"create", "put", "update", "modify", "apply", "deploy", "set", "add", "attach", "detach"}
-    | {"stop", "start", "restart", "reboot", "scale", "publish", "push", "upgrade", "install", "up"}
-    | {"rollback", "import", "invoke", "authorize", "revoke", "disable", "enable", "merge", "run"}
-)
-
-
-def kubectl_get(call: Call) -> None:
-    if any(re.search(r"(?i)\bsecrets?\b", word) for word in call.operands):
-        call.note("secret.read")
-        call.output = derived(SECRET)
-
-
-def compose(call: Call) -> None:
-    call.operands = ["docker-compose", *call.operands]
+    look_over_input(call)

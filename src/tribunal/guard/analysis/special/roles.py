@@ -1,9 +1,26 @@
-"""The roles of `invoke.ROLES` that need more than a line. Each function is named for its role."""
+"""The roles of `catalog.ROLES` that need more than a line. Each function is named for its role."""
 
 import re
 
+from tribunal.guard.analysis import variables
+from tribunal.guard.analysis.guessing import look_over
 from tribunal.guard.analysis.invoke import Call
 from tribunal.guard.analysis.marks import SECRET, UNKNOWN, exact
+
+_TASK = (
+    r"(?:[\w.-]*:)*(?:all|build|compile|assemble|package|verify|validate|tests?|check|spec|lint|fmt"
+    r"|format|typecheck|type-check|types|tsc|mypy|vet|cover|coverage|bench|docs?|clean|help|unit"
+    r"|e2e|ci|py[0-9]*)(?:[:_-](?:all|fix|unit|check|watch|ci|e2e|integration|cov|coverage|fast))*"
+)
+
+
+def task(call: Call, text: str) -> None:
+    name, equals, _ = text.partition("=")
+    usual = variables.harmless(name) and "$" not in text if equals else re.fullmatch(_TASK, name)
+    if not usual:
+        outward = re.search(r"deploy|publish|release|destroy|drop|reset", text)
+        call.note("remote.change" if outward else "program.unknown")
+        look_over(call, [text])
 
 
 def script(call: Call, path: str) -> None:
@@ -14,7 +31,7 @@ def script(call: Call, path: str) -> None:
     if not exact(path):
         call.shell.vet_code(path)
     if content.strip(UNKNOWN + SECRET) or path.startswith("/dev/"):
-        interpreter = call.special.startswith("languages.")
+        interpreter = call.special.startswith(("languages.", "filters."))
         if interpreter or re.match(r"#!.*(python|node|perl|ruby)", content):
             code(call, content)
         else:

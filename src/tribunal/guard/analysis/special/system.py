@@ -35,3 +35,23 @@ def disk(call: Call) -> None:
         for word in call.operands:
             if "/" in word:
                 call.act("write", word)
+
+
+def date(call: Call) -> None:
+    for word in call.operands:
+        if word.startswith("+"):
+            call.output = re.sub(r"%[-_0^:]*.", "0", word[1:]) + "\n"
+        elif not call.has("-j"):
+            call.note("system.change")
+
+
+def kill(call: Call) -> None:
+    targets = call.operands[1:] if len(call.operands) > 1 else call.operands
+    if call.name == "kill" and call.operands[:1] in (["-0"], ["-l"]):
+        call.rule = "read.only"
+    elif any("tribunal" in word for word in call.operands):
+        call.note("guard.tamper")
+    elif (call.name == "kill" and {"-1", "1"} & set(targets)) or (
+        call.name != "kill" and {"init", "systemd", "sshd", "auditd", "root", "."} & set(targets)
+    ):
+        call.note("system.change")
