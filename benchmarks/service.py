@@ -1,7 +1,5 @@
 """The server under load: many hearings at once, each followed by streams.
 
-    python -m benchmarks.service [RUNS [STREAMS [SECONDS]]]
-
 `tribunal serve` runs as it is shipped, with its own worker. Scripted seats answer over loopback
 HTTP after a delay, and hold their first answers until every run is filed and every stream is open.
 A process apart asks for the server's health throughout, and for a moment beforehand as a baseline.
@@ -17,7 +15,6 @@ import random
 import re
 import secrets
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -25,6 +22,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
+from benchmarks.figure import TRIBUNAL, Figure
 from tests.support.hearings import honest, over_http
 from tests.support.model_server import ModelServer
 from tests.support.service import loan_case
@@ -108,7 +106,7 @@ def p99(pipe):
     return times[int(len(times) * 0.99)] * 1000
 
 
-def main(runs=200, streams=500, delay=5):
+def figures(runs=200, streams=500, delay=5):
     go = multiprocessing.Event()
     models = started(seats, go, delay)
     with tempfile.TemporaryDirectory() as home:
@@ -116,7 +114,7 @@ def main(runs=200, streams=500, delay=5):
         Path(home, "tribunal.toml").write_text(limits)
         named = {"TRIBUNAL_HOME": home, "TRIBUNAL_MODEL": "m", "TRIBUNAL_OPERATOR_TOKEN": TOKEN}
         server = subprocess.Popen(
-            [Path(sys.executable).with_name("tribunal"), "serve", "--port", "0"],
+            [TRIBUNAL, "serve", "--port", "0"],
             env={"PATH": os.defpath} | named,
             cwd=home,
             stdout=subprocess.PIPE,
@@ -129,21 +127,20 @@ def main(runs=200, streams=500, delay=5):
             time.sleep(3)
             p99(health)  # It was starting.
             time.sleep(3)
-            idle, began = p99(health), time.perf_counter()
+            idle = p99(health)
             events, whole = asyncio.run(load(url, runs, streams, go))
-            loaded, seconds = p99(health), time.perf_counter() - began
+            loaded = p99(health)
             memory = peak_megabytes(server.pid)
         finally:
             for child in multiprocessing.active_children():
                 child.kill()
             server.terminate()
             server.wait()
-    print(f"{runs} runs at once, {delay} s a call, in {seconds:.0f} s")
-    print(f"streams with every event, in order: {whole} of {streams} ({events:,} events)")
-    print(f"health check, 99th percentile: {loaded:.1f} ms, {loaded / idle:.1f}x an idle server's")
-    print(f"peak memory, server and worker: {memory:.0f} MB")
-    sys.exit(whole != streams)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    work = f"Server, {runs} runs and {streams} streams"
+    meaning = f"the streams got every event in order ({events:,} events)"
+    yield Figure(work, whole / streams, meaning, at_least=1)
+    meaning = f"an idle server's ({loaded:.0f} ms, {idle:.1f} ms)"
+    yield Figure("  its health check, 99th percentile", loaded / idle, meaning)
+    yield Figure("  the same", loaded / 100, "the limit of 100 ms", at_most=1)
+    meaning = f"the limit of 500 MB ({memory:.0f} MB)"
+    yield Figure("  its memory, with its worker's", memory / 500, meaning, at_most=1)
