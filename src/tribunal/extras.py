@@ -20,8 +20,7 @@ def _adding(extra: str) -> str:
 
     installed = distribution("tribunal")
     if Path(sys.prefix, "uv-receipt.toml").exists():
-        version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        tool = ["uv", "tool", "install", "--python", version]
+        tool = ["uv", "tool", "install", "--python", str(Path(sys.executable).resolve())]
     elif (installed.read_text("INSTALLER") or "").strip() == "uv":
         tool = ["uv", "pip", "install", "--python", sys.executable]
     else:
