@@ -1,11 +1,14 @@
 """Short ways to put a question to a seat."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from tribunal.hearing.replies import closed
+from tribunal.panel import transport
 from tribunal.panel.choice import PanelChoice
-from tribunal.panel.http import Endpoint, open_seat
+from tribunal.panel.config import Tuning
+from tribunal.panel.http import Endpoint, HttpSeat
 from tribunal.panel.seat import Prompt, Question
 from tribunal.panel.seating import open_panel
 from tribunal.settings import load_settings
@@ -62,3 +65,9 @@ async def lineup(panel):
 
 def configure(text):
     Path("tribunal.toml").write_text(text)
+
+
+@asynccontextmanager
+async def open_seat(endpoint, model, tuning=None):
+    async with transport.new_session() as session:
+        yield HttpSeat(session, endpoint, model, tuning or Tuning())

@@ -109,6 +109,8 @@ def test_a_probe_calls_each_model_once(tribunal):
     assert [seat["seat"] for seat in seats] == SEATS
     causes = [seat["failure"] and seat["failure"]["cause"] for seat in seats]
     assert causes == [None, None, "quota_spent", "unreadable", None, None]
+    keys = ["servedModel", "servedBy", "tokensIn", "tokensOut", "costUsd", "latencyMs"]
+    assert list(seats[0]["probe"]) == keys
     assert sorted(request.model for request in server.requests) == sorted([*answers, "plain"])
 
 

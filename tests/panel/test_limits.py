@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.panel.asking import AYE, configure, one_round, question, with_panel
+from tests.panel.asking import AYE, configure, one_round, open_seat, question, with_panel
 from tests.support.model_server import ModelServer
 from tribunal.panel import limits
-from tribunal.panel.http import Endpoint, open_seat
+from tribunal.panel.http import Endpoint
 from tribunal.panel.limits import Gate
 
 

@@ -138,7 +138,7 @@ def test_one_provider_that_is_down_is_a_warning_and_all_are_an_error(vendors):
         )
     [warning] = with_panel(preflight, "p", "ab")
     assert warning.startswith("b: gone/m: cannot connect")
-    with pytest.raises(InputError, match=f"cannot connect.*{gone.url}"):
+    with pytest.raises(InputError, match=r"cannot connect.*the base URL of gone"):
         with_panel(preflight, "gone", model="m")
 
 
@@ -196,7 +196,11 @@ def test_estimates():
         ('[panels.p]\nmodels = ["x/m"]\n[providers.x]', "p", "providers.x needs a base_url"),
         ("[panels.rules]", "cli", "that name is taken"),
         (f'[providers.openai]\napi_key = "{KEY}"', "cli", "providers.openai.api_key is not a"),
-        (f'[providers.openai]\nkey_env = "{KEY}"', "cli", "providers.openai.key_env"),
+        (
+            f'[providers.openai]\nkey_env = "{KEY}"',
+            "cli",
+            "providers.openai: key_env must be the name of a variable",
+        ),
         (
             f'[providers.local]\nbase_url = "http://u:{KEY}@h"',
             "local",
@@ -220,3 +224,25 @@ def test_a_key_that_cannot_be_sent_is_refused(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", f"\u201c{KEY}\u201d")
     with pytest.raises(InputError, match=r"^OPENAI_API_KEY holds"):
         with_panel(lineup, "openai", model="m")
+
+
+def first_failure(url, model):
+    with pytest.raises(InputError) as caught:
+        with_panel(preflight, base_url=url, model=model)
+    return str(caught.value)
+
+
+def test_a_newcomer_is_told_the_cause(monkeypatch):
+    with ModelServer(None, models=["qwen3:8b", "llama3"], key=KEY) as server:
+        assert "Set TRIBUNAL_LOCAL_API_KEY" in first_failure(server.url, None)
+        monkeypatch.setenv("TRIBUNAL_LOCAL_API_KEY", KEY)
+        assert "Did you mean 'qwen3:8b'?" in first_failure(server.url, "qwen3")
+    assert "Connection refused" in first_failure(server.url, None)
+
+
+def test_no_failure_names_a_providers_address():
+    with ModelServer(None) as server:
+        told = [first_failure(server.url.replace("http:", "https:"), "m")]
+    told.append(first_failure(server.url, "m"))
+    assert ["TLS failed" in told[0], "Connection refused" in told[1]] == [True, True]
+    assert "127.0.0.1" not in str(told)

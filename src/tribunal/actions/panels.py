@@ -28,13 +28,22 @@ _PROBE = Question(
 )
 
 
+class Probe(msgspec.Struct, frozen=True, rename="camel"):
+    served_model: str | None
+    served_by: str | None
+    tokens_in: int | None
+    tokens_out: int | None
+    cost_usd: str | None
+    latency_ms: int
+
+
 class SeatReport(msgspec.Struct, frozen=True):
     seat: str
     provider: str
     model: str
     ready: bool
     failure: Failure | None
-    probe: Attempt | None
+    probe: Probe | None
     """The real call, if one was made. Seats that share a model share it."""
 
 
@@ -113,7 +122,8 @@ async def _inspect(
     for name, seat in panel.seats.items():
         attempt = probes.get(seat)
         failure = attempt.failure if attempt else failures.get(name)
-        seats.append(SeatReport(name, seat.provider, seat.model, not failure, failure, attempt))
+        probed = Probe(*(getattr(attempt, k) for k in Probe.__struct_fields__)) if attempt else None
+        seats.append(SeatReport(name, seat.provider, seat.model, not failure, failure, probed))
     problems = panel.explain({seat.seat: seat.failure for seat in seats if seat.failure})
     return PanelReport(choice.name, not problems, seats, panel.warnings, problems)
 

@@ -1,6 +1,7 @@
 """The tables of `tribunal.toml` that describe panels, and the providers that are built in."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -21,11 +22,18 @@ class Provider(msgspec.Struct, frozen=True, kw_only=True):
 
     wire: WireName | None = None
     base_url: str | None = None
-    key_env: Annotated[str, Meta(pattern=r"^[A-Z_][A-Z0-9_]*\Z")] | None = None
+    key_env: str | None = None
     timeout: Annotated[float, Meta(gt=0, le=MAX_TIMEOUT)] | None = None
     retries: Annotated[int, Meta(ge=0, le=10)] | None = None
     max_concurrent: Positive | None = None
     requests_per_minute: Positive | None = None
+
+    def __post_init__(self) -> None:
+        if self.key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", self.key_env):
+            raise ValueError(
+                'key_env must be the name of a variable, such as "MY_API_KEY". The key itself goes '
+                "in that variable, in the environment or in .env"
+            )
 
 
 class Price(msgspec.Struct, frozen=True):

@@ -1,15 +1,6 @@
-"""A seat that is a model behind an HTTP API.
-
-To make one without a panel:
-
-    endpoint = Endpoint(wire="anthropic", base_url=url, key=key, timeout=10, retries=0)
-    async with open_seat(endpoint, "a-model") as seat:
-        attempt = await seat.ask(question, 0)
-"""
+"""A seat that is a model behind an HTTP API."""
 
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -18,6 +9,7 @@ import aiohttp
 from msgspec.structs import replace
 
 from tribunal.errors import InputError
+from tribunal.intake.names import suggest
 from tribunal.panel import faults, limits, prices, transport
 from tribunal.panel.choice import check_base_url
 from tribunal.panel.config import Tuning, WireName
@@ -48,6 +40,7 @@ class Endpoint:
     """The name that is recorded. A built-in provider's name also selects its prices."""
     key_env: str = "the key"
     """What a message tells the user to change."""
+    key_file: str = ".env"
     needs_key: bool = False
     max_concurrent: int = 32
     requests_per_minute: int | None = None
@@ -56,15 +49,6 @@ class Endpoint:
         check_base_url(self.base_url, f"The base URL of {self.provider}")
         if self.key and not all("!" <= character <= "~" for character in self.key):
             raise InputError(f"{self.key_env} holds a space or other character that no key has.")
-
-
-@asynccontextmanager
-async def open_seat(
-    endpoint: Endpoint, model: str, tuning: Tuning | None = None
-) -> AsyncIterator["HttpSeat"]:
-    """Yield one seat with connections of its own, and close them afterwards."""
-    async with transport.new_session() as session:
-        yield HttpSeat(session, endpoint, model, tuning or Tuning())
 
 
 class HttpSeat(LiveSeat):
@@ -117,13 +101,18 @@ class HttpSeat(LiveSeat):
         if endpoint.key or not endpoint.needs_key:
             return None
         fault = Fault("bad_key", "there is no key")
-        return self._failure(fault, f"Set {endpoint.key_env} in the environment or in .env.")
+        return self._failure(
+            fault, f"Set {endpoint.key_env} in the environment or in {endpoint.key_file}."
+        )
 
     async def check(self) -> Failure | None:
         if missing := self.missing():
             return missing
         fault = await self._find_fault()
-        return self._failure(fault, self._fix(fault)) if fault else None
+        if not fault:
+            return None
+        near = suggest(self.model, await self.offered()) if fault.cause == "unknown_model" else ""
+        return self._failure(fault, self._fix(fault) + near)
 
     async def offered(self) -> list[str]:
         """Return the models that the server lists, if it does."""
@@ -198,11 +187,11 @@ class HttpSeat(LiveSeat):
         if fault.cause == "unreadable" and self._tuning.schema_mode and "no JSON" in fault.message:
             return f"If the server ignores schemas, set schema_mode = false in {table}."
         return {
-            "bad_key": f"Check {self._endpoint.key_env}.",
+            "bad_key": f"{'Check' if self._endpoint.key else 'Set'} {self._endpoint.key_env}.",
             "unknown_model": f"Change the model in {self._named_in}, or check the base URL.",
             "quota_spent": "The quota is spent: add credit, or wait until it renews.",
             "rate_limited": f"Set requests_per_minute in [providers.{self.provider}].",
-            "unavailable": f"Check that {self._root} is the right address, and is up.",
+            "unavailable": f"Check the base URL of {self.provider}, and that its server is up.",
             "timeout": "Raise --timeout.",
             "truncated": "Raise --max-output-tokens, or the server's context size.",
         }.get(fault.cause, "")
@@ -212,8 +201,7 @@ def _fault_in(response: Response | Fault) -> Fault | None:
     if isinstance(response, Fault):
         return response
     if 300 <= response.status < 400:
-        to = response.headers.get("Location", "").partition("?")[0]
-        message = f"HTTP {response.status}: a redirect to {to} was not followed"
+        message = f"HTTP {response.status}: a redirect was not followed"
         return Fault("unavailable", message, "address")
     fault = faults.find_fault(response.status, response.headers, response.document, response.text)
     return fault and replace(fault, message=f"HTTP {response.status}: {fault.message}")

@@ -91,7 +91,7 @@ class ProgramSeat(LiveSeat):
             folder.mkdir()
             for name, content in agent.files.items():
                 (folder / name).parent.mkdir(exist_ok=True)
-                (folder / name).write_text(content)
+                (folder / name).write_text(content, encoding="utf-8")
             if PROMPT_FILE in agent.arguments:
                 prompt_file.write_bytes(prompt)
                 prompt = b""
@@ -100,7 +100,8 @@ class ProgramSeat(LiveSeat):
                 for name, value in launcher.environment.items()
                 if INHERITED.fullmatch(name) or name == agent.home_variable
             }
-            environment |= {"NO_COLOR": "1", "CI": "1", "TMPDIR": scratch, **agent.variables}
+            environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
+            environment |= {"NO_COLOR": "1", "CI": "1", **agent.variables}
             command = agent.command(executable, self._asked_for, prompt_file)
             return await process.run(command, prompt, folder, environment, launcher.timeout)
 

@@ -101,7 +101,7 @@ class Roster:
         if name == "google" and not table.key_env and not settings.variable("GEMINI_API_KEY"):
             key_env = "GOOGLE_API_KEY" if settings.variable("GOOGLE_API_KEY") else key_env
         source = key_env or (LOCAL_KEY if name == "local" else None)
-        patience = {"timeout": LOCAL_TIMEOUT} if name == "local" else {}
+        patience: dict[str, Any] = {"timeout": LOCAL_TIMEOUT} if name == "local" else {}
         return Endpoint(
             provider=name,
             wire=table.wire or (vendor.wire if vendor else "compatible"),
@@ -123,7 +123,7 @@ class Roster:
             known = dict.fromkeys(["rules", *self.panel_names(), *self.providers])
             raise InputError(
                 f"There is no panel called {shown(name)}.{suggest(name, known)} "
-                f"The panels are {listed(known)}."
+                f"The panels are {listed(known)}. For a server of your own, give --base-url."
             )
         if choice.model is not None:
             if name not in self.providers:

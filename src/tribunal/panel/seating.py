@@ -102,11 +102,15 @@ async def open_panel(
 async def _only_model(
     session: aiohttp.ClientSession, endpoint: Endpoint, nominee: Nominee
 ) -> Nominee:
-    offered = await HttpSeat(session, endpoint, "", Tuning()).offered()
+    seat = HttpSeat(session, endpoint, "", Tuning())
+    offered = await seat.offered()
     if len(offered) == 1:
         return nominee._replace(model=offered[0])
+    if not offered and (failure := await seat.check()):
+        why = failure.detail.removeprefix(f"{seat.provider}/: ")
+        raise InputError(f"The server of {seat.provider} gave no list of its models: {why}")
     has = f"has {', '.join(offered[:20])}" if offered else "gave no list of its models"
-    raise InputError(f"Name a model with --model. The server at {endpoint.base_url} {has}.")
+    raise InputError(f"Name a model with --model. The server {has}.")
 
 
 def _key_warnings(endpoint: Endpoint) -> Iterator[str]:

@@ -3,6 +3,9 @@
 import asyncio
 import ipaddress
 import json
+import os
+import socket
+import ssl
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -62,7 +65,7 @@ async def exchange(
     except (aiohttp.ClientHttpProxyError, aiohttp.InvalidURL):  # Their text can hold a password.
         return Fault("unavailable", f"{UNREACHABLE}: the address or the proxy was refused")
     except aiohttp.ClientConnectorError as error:
-        return Fault("unavailable", f"{UNREACHABLE}: {error.os_error}")
+        return Fault("unavailable", f"{UNREACHABLE}: {_without_address(error.os_error)}")
     except (aiohttp.ClientError, OSError) as error:
         return Fault("unavailable", f"the connection broke ({type(error).__name__})")
     text = received.decode("utf-8-sig", "replace")
@@ -71,6 +74,15 @@ async def exchange(
     except (ValueError, RecursionError):
         document = None
     return Response(response.status, response.headers, text, document)
+
+
+def _without_address(error: OSError) -> str:
+    """A failure is recorded for all to read, and the system's own text can name host and port."""
+    if isinstance(error, ssl.SSLError):
+        return f"TLS failed ({getattr(error, 'reason', None) or type(error).__name__})"
+    if isinstance(error, socket.gaierror):
+        return "the host's name is not known"
+    return os.strerror(error.errno) if error.errno else "no address of the host answered"
 
 
 def is_loopback(url: str) -> bool:
