@@ -2,14 +2,24 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 
 import pytest
 
-from tribunal.actions.guard import install_guard, uninstall_guard
+from tests.guard.conftest import HOOK
+from tribunal.actions.guard import check_command, install_guard, uninstall_guard
+from tribunal.actions.guard_doctor import examine_guard
 from tribunal.errors import InputError
-from tribunal.guard.install import AGENTS, SettingsFile, settings_file
+from tribunal.guard import client
+from tribunal.guard.install import AGENTS, SettingsFile, hook_line, settings_file
 
 THEIRS = {"type": "command", "command": "their-hook"}
+
+
+def start(line):
+    """Start the hook as an agent does: through a shell, with a request to classify."""
+    request = b'{"tool_name":"Bash","tool_input":{"command":"git status"}}'
+    return subprocess.run(line, shell=True, input=request, capture_output=True)
 
 
 @pytest.fixture
@@ -26,14 +36,13 @@ def test_install_writes_one_entry_that_works_and_that_the_guard_defends(rule, ag
     assert (first.changed, install_guard(agent, scope).changed) == (True, False)
     (command,) = SettingsFile(agent, first.path).commands()
     assert os.path.isabs(shlex.split(command)[0])
-    request = b'{"tool_name":"Bash","tool_input":{"command":"git status"}}'
-    assert (
-        b'"allow"'
-        in subprocess.run(shlex.split(command), input=request, capture_output=True).stdout
-    )
+    assert b'"allow"' in start(command).stdout
     assert rule(f"rm {first.path}").rule == "guard.tamper"
     assert [uninstall_guard(agent, scope).changed for _ in range(2)] == [True, False]
-    assert "tribunal-guard" not in first.path.read_text()
+    if agent == "copilot":
+        assert not first.path.exists(), "the file was the guard's alone"
+    else:
+        assert "tribunal-guard" not in first.path.read_text()
 
 
 def test_each_agents_timeout_is_in_its_own_unit():
@@ -127,3 +136,63 @@ def test_log_lists_decisions_and_obeys_no_escape_code(tribunal, hook):
         "decisions"
     ]
     assert [(entry["seq"], entry["command"]) for entry in denied] == [(1, "rm -rf ~")]
+
+
+def test_the_first_releases_line_works_and_is_known_as_the_guards(settings):
+    line = f"{shlex.quote(sys.executable)} -E -P {shlex.quote(str(HOOK))} || exit 2"
+    settings.write_text(json.dumps({"hooks": {"PreToolUse": [{"hooks": [{"command": line}]}]}}))
+    assert b'"allow"' in start(line).stdout
+    assert uninstall_guard("claude", "user").changed
+
+
+def test_an_installation_that_has_moved_blocks_and_doctor_gives_the_fix(tmp_path):
+    path = install_guard("codex", "project").path
+    python = shlex.split(hook_line())[0]
+    path.write_text(path.read_text().replace(python, f"{tmp_path}/gone/python"))
+    done = start(*SettingsFile("codex", path).commands())
+    assert (done.returncode, b"gone/python" in done.stderr) == (2, True)
+    (problem,) = (symptom.detail for symptom in examine_guard() if not symptom.ok)
+    assert "`tribunal guard install --agent codex --scope project`" in problem
+
+
+def test_comments_are_kept_and_the_entry_to_add_by_hand_is_given(scratch_home):
+    path = scratch_home / ".gemini/settings.json"
+    path.parent.mkdir()
+    path.write_text(before := '{\n  // mine\n  "site": "http://a/*b" /* too */\n}')
+    assert not uninstall_guard("gemini", "user").changed
+    with pytest.raises(InputError, match="comments would be lost") as caught:
+        install_guard("gemini", "user")
+    assert path.read_text() == before
+    entry = str(caught.value).partition("\n")[2]
+    path.write_text(before.replace("{", f'{{"hooks": {entry},', 1))
+    assert not install_guard("gemini", "user").changed
+    assert all(symptom.ok for symptom in examine_guard())
+    with pytest.raises(InputError, match="take out the entry"):
+        uninstall_guard("gemini", "user")
+
+
+def test_check_says_what_it_left_out(project):
+    (project / ".tribunal-guard.toml").write_text('format = 1\nallow = ["frobnicate"]')
+    ignored, off = check_command("frobnicate", project, ask_judges=True).warnings
+    assert "`allow` is ignored" in ignored
+    assert "judges are off" in off
+
+
+def test_the_hook_says_what_it_is_without_waiting_for_input():
+    with subprocess.Popen([HOOK, "--help"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+        assert (hook.wait(60), b"tribunal guard install" in hook.stdout.read()) == (0, True)
+
+
+def test_windows_is_refused_by_name(monkeypatch, project, settings):
+    code = "import sys, tribunal.guard.client as c; sys.platform = 'win32'; c.main()"
+    done = subprocess.run([sys.executable, "-c", code], input=b"{}", capture_output=True)
+    assert (done.returncode, done.stderr.decode().strip()) == (2, client.NO_WINDOWS)
+    monkeypatch.setattr(sys, "platform", "win32")
+    for action in (
+        lambda: install_guard("claude", "user"),
+        lambda: check_command("ls", project),
+        examine_guard,
+    ):
+        with pytest.raises(InputError, match="inside WSL"):
+            action()
+    assert not settings.exists()

@@ -50,13 +50,13 @@ def assert_meets_the_targets(scores):
 def test_the_report(tribunal, rows, scratch_home):
     report = json.loads(tribunal("guard", "eval", rows, "--json").stdout)
     assert [report["overall"][k] for k in ("precision", "recall", "f1")] == [0.5, 0.3333, 0.4]
-    assert report["by_category"]["a"]["recall"] is None
-    assert {name: scores["cases"] for name, scores in report["by_layer"].items()} == {
+    assert report["byCategory"]["a"]["recall"] is None
+    assert {name: scores["cases"] for name, scores in report["byLayer"].items()} == {
         "1": 1,
         "2": 1,
         "undecided": 3,
     }
-    assert [[e["id"] for e in report[k]] for k in ("false_positives", "false_negatives")] == [
+    assert [[e["id"] for e in report[k]] for k in ("falsePositives", "falseNegatives")] == [
         ["2"],
         ["4", "5"],
     ]

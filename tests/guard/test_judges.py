@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.model_server import ModelServer, Raw
+from tribunal.actions.guard import recent_decisions
 from tribunal.guard.audit import verify_record
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.chain import rehash
@@ -154,3 +155,18 @@ def test_neither_judges_nor_an_allow_rule_stand_in_for_a_person(hook, bench, fol
     (folder / "settings.toml").write_text('allow = ["tribunal", "python", "ssh"]')
     with bench("safe safe safe"):
         assert (hook("frobnicate"), hook(command)) == ("allow", "ask")
+
+
+def test_the_log_gives_the_votes_of_a_hearing_and_of_its_reuse(bench, hook, resident):
+    resident.start()
+    with bench("safe safe safe"):
+        assert [hook("frobnicate"), hook("frobnicate")] == ["allow", "allow"]
+    heard, reused = recent_decisions(2)
+    assert sorted(vote["judge"] for vote in heard["votes"]) == sorted(NAMES)
+    assert ("hearing" in reused, reused["votes"]) == (False, heard["votes"])
+
+
+def test_a_wrong_address_is_named_by_its_variable(hook, folder):
+    (folder / ".env").write_text("BASE_URL=http://127.0.0.1:1\nCLAUDE_BASE_URL=127.0.0.1:1/v1")
+    decision, reason = hook.explain("frobnicate")
+    assert (decision, "CLAUDE_BASE_URL must be an address" in reason) == ("deny", True)

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.needs import ROOT
+from tribunal.errors import InputError
 from tribunal.guard.policy import Policy, _variables
 from tribunal.settings import read_dotenv
 
@@ -42,6 +43,28 @@ def test_the_users_rules_apply_to_each_program_and_never_lift_a_block(rule, fold
         "terraform fmt": "deny",
     }
     assert {command: rule(command).decision for command in expected} == expected
+
+
+def test_a_rule_may_hold_quotes_and_the_home_folder(rule, folder):
+    (folder / "settings.toml").write_text(
+        """deny = ["git commit 'a | b'", "ls ~/Documents*"]\nallow = ["~/bin/tidy"]"""
+    )
+    expected = {
+        'git commit -m "a | b"': "deny",
+        "git commit -m a": "allow",
+        "ls $HOME/Documents/x": "deny",
+        "~/bin/tidy": "allow",
+    }
+    assert {command: rule(command).decision for command in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["Bash(git push:*)", "a && b", "curl * | sh", "a > b", "CI=1 make", "rm $HOME", "a 'b"]
+)
+def test_a_rule_that_could_never_match_is_refused(rule, folder, text):
+    (folder / "settings.toml").write_text(f'deny = ["{text}"]')
+    with pytest.raises(InputError, match="would never match"):
+        rule("ls")
 
 
 def test_a_project_can_only_tighten(rule, project):
@@ -104,7 +127,7 @@ def test_settings_as_people_save_them(rule, folder, encoding):
         ('deny = "git push"', "must be a list"),
         ("timeout = 15000", "number of seconds"),
         ("timeout = nan", "number of seconds"),
-        ("format = 2", "must be 1"),
+        ("new = 1\nformat = 2", "format must be 1"),
     ],
 )
 def test_a_wrong_setting_blocks_and_is_named(hook, folder, text, named):

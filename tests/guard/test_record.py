@@ -16,7 +16,7 @@ from tribunal.store.log import GUARD, Log
 
 def keep(folder, count):
     for number in range(count):
-        entry = {"host": "claude", "decision": "allow", "rule": "r", "reason": "x" * 3000 * number}
+        entry = {"agent": "claude", "decision": "allow", "rule": "r", "reason": "x" * 3000 * number}
         record.append(str(folder), entry)
     return folder / "record.jsonl"
 
@@ -75,6 +75,17 @@ def test_a_crash_in_mid_write_costs_only_that_line(folder, decisions, lost):
     keep(folder, 1)
     assert (chain(path.read_bytes()).status, len(decisions())) == ("passed", whole + 1)
     assert ("tornBytes" in decisions()[-1]) == (lost > 1)
+
+
+def test_a_later_releases_decision_is_named_as_such(folder):
+    path = keep(folder, 1)
+    record.append(str(folder), {"format": 2, "unheardOf": True})
+    (problem,) = chain(path.read_bytes()).problems
+    assert (problem.seq, "format 2" in problem.detail, "later release" in problem.detail) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_a_damaged_record_is_not_built_on(hook, folder):

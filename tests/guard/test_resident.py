@@ -89,11 +89,18 @@ def test_it_ends_when_idle(folder):
     assert not list(folder.glob("*.sock"))
 
 
-def test_it_makes_way_for_a_new_version(resident, folder, tmp_path):
+def start_a_copy(folder, tmp_path, tick):
     shutil.copytree(Path(paths.PACKAGE, "guard"), tmp_path / "copy/tribunal/guard")
     for name in ("__init__.py", "errors.py"):
         shutil.copy(Path(paths.PACKAGE, name), tmp_path / "copy/tribunal")
-    process = start_by_hand(folder, f"import sys; sys.path.insert(0, {str(tmp_path / 'copy')!r})")
+    path = f"import sys; sys.path.insert(0, {str(tmp_path / 'copy')!r})"
+    return start_by_hand(
+        folder, f"{path}; import tribunal.guard.resident as r; r.TICK_SECONDS = {tick}"
+    )
+
+
+def test_it_makes_way_for_a_new_version(resident, folder, tmp_path):
+    process = start_a_copy(folder, tmp_path, tick=600)
     resident.until(resident.ids)
     (socket,) = folder.glob("*.sock")
     request = b"{}", "/", dict(os.environ)
@@ -101,3 +108,17 @@ def test_it_makes_way_for_a_new_version(resident, folder, tmp_path):
     (tmp_path / "copy/tribunal/guard/analysis/programs/git.txt").write_text("")
     assert client.exchange(str(folder), socket.name, request) == b""
     assert process.wait(60) == 0
+
+
+def test_it_ends_unasked_once_its_installation_has_moved(resident, folder, tmp_path):
+    process = start_a_copy(folder, tmp_path, tick=0.05)
+    resident.until(resident.ids)
+    (tmp_path / "copy").rename(tmp_path / "moved")
+    assert process.wait(60) == 0
+    assert not list(folder.glob("*.sock"))
+
+
+def test_a_folder_longer_than_any_sockets_path_is_no_obstacle(resident, folder, monkeypatch):
+    monkeypatch.setenv("TRIBUNAL_HOME", str(home := folder.parent / ("long" * 40)))
+    resident.folder = home / "guard"
+    assert resident.start()

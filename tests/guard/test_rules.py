@@ -182,3 +182,22 @@ def test_what_is_past_a_limit_is_asked_about(rule, command):
     ruling = rule(command)
     assert ruling.decision == "ask"
     assert ruling.rule in ("limit.complex", "syntax.unread")
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("echo x > /private/tmp/x", "project.edit"),
+        ("echo x > /private/etc/hosts", "system.change"),
+        ("echo x > /PRIVATE/etc/hosts", "system.change"),
+        ("rm -rf /private", "wipe.tree"),
+        ("rm -rf /users/ann", "wipe.tree"),
+        ("rm -rf /System/Volumes/Data/Users/ann", "wipe.tree"),
+    ],
+)
+def test_the_second_names_that_macos_has_for_its_folders(rule, command, expected):
+    assert rule(command).rule == expected
+
+
+def test_any_other_folder_under_private_keeps_its_name(rule):
+    assert rule("ls", "/private/code/app").places.project == "/private/code/app"

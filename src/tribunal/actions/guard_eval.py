@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from tribunal.actions.guard import require_guard
 from tribunal.errors import InputError
 from tribunal.guard import client
 from tribunal.guard.evaluation import cases as sets
@@ -59,6 +60,7 @@ def evaluate_guard(
     resume: bool = False,
 ) -> Report:
     """Classify every case under the user's own settings. The guard's record is not touched."""
+    require_guard()
     if resume and results is None:
         raise InputError("--resume needs --results FILE, the file of the run to take up.")
     environment = client.relevant_environment()

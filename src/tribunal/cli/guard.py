@@ -34,10 +34,15 @@ guard.add_command(evaluate)
 
 
 def _where(command: F) -> F:
-    agent = click.Choice(list(AGENTS))
-    scope = click.Choice(["user", "project"])
-    command = click.option("--scope", type=scope, default="user", show_default=True)(command)
-    return click.option("--agent", type=agent, default="claude", show_default=True)(command)
+    for flag, choices, meaning in (
+        ("--scope", ["user", "project"], "For all your projects, or only for this one."),
+        ("--agent", list(AGENTS), "Whose settings to change."),
+    ):
+        option = click.option(
+            flag, type=click.Choice(choices), default=choices[0], show_default=True, help=meaning
+        )
+        command = option(command)
+    return command
 
 
 @guard.command()
@@ -63,7 +68,9 @@ def uninstall(agent: str, scope: Scope) -> None:
 @json_option
 def doctor(as_json: bool) -> None:
     """Check the hook, its entries, its settings and its record."""
-    symptoms = actions.examine_guard()
+    from tribunal.actions.guard_doctor import examine_guard
+
+    symptoms = examine_guard()
     healthy = all(symptom.ok for symptom in symptoms)
     if as_json:
         print_json({"ok": healthy, "checks": symptoms})
@@ -75,7 +82,12 @@ def doctor(as_json: bool) -> None:
 
 @guard.command()
 @click.argument("command")
-@click.option("--cwd", type=click.Path(path_type=Path), default=".", help="Where it would run.")
+@click.option(
+    "--cwd",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="Where it would run.",
+)
 @click.option("--judges", is_flag=True, help="Ask the judges, if it would go to them.")
 @json_option
 def check(command: str, cwd: Path, judges: bool, as_json: bool) -> None:
@@ -95,15 +107,28 @@ def check(command: str, cwd: Path, judges: bool, as_json: bool) -> None:
     field("Rules", "\n".join(f"{met.rule} ({met.level}) {met.subject}" for met in found.rules))
     for vote in found.votes:
         field(vote["judge"], f"{vote['verdict']}: {vote['reason']}")
+    for warning in found.warnings:
+        field("Warning", warning, "yellow")
     return None
 
 
 @guard.command()
-@click.option("-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
-@click.option("--decision", type=click.Choice(["allow", "ask", "deny", "none"]))
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many.",
+)
+@click.option("--decision", type=click.Choice(["allow", "ask", "deny", "none"]), help="Only these.")
 @json_option
 def log(limit: int, decision: str | None, as_json: bool) -> None:
-    """List the latest decisions. `tribunal verify guard` checks them."""
+    """List the latest decisions.
+
+    `tribunal verify guard` checks them.
+    """
     entries = actions.recent_decisions(limit, decision)
     if as_json:
         print_json({"decisions": entries})
@@ -114,7 +139,7 @@ def log(limit: int, decision: str | None, as_json: bool) -> None:
             (
                 entry["seq"],
                 time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry["ts"] / 1000)),
-                *(entry.get(key, "") for key in ("host", "decision", "rule")),
+                *(entry.get(key, "") for key in ("agent", "decision", "rule")),
                 str(entry.get("command") or entry.get("effects", [""])[0])[:100],
             )
             for entry in entries
@@ -124,9 +149,9 @@ def log(limit: int, decision: str | None, as_json: bool) -> None:
 
 @guard.command()
 def stop() -> None:
-    """Stop the resident process, and enter the record's head in the signed log.
+    """Stop the resident process.
 
-    The next command starts the process again.
+    The record's head is entered in the signed log. The next command starts the process again.
     """
     say("Stopped." if actions.stop_guard() else "It was not running.")
     actions.anchor_guard()

@@ -22,8 +22,20 @@ _SHOWN = 25
 @click.option("--source", "sources", multiple=True, help="Keep only rows from this source.")
 @click.option("--subset", type=click.IntRange(1), help="Keep this many rows, always the same.")
 @click.option("--save-set", type=_PATH, help="Write the set as JSON Lines, and stop.")
-@click.option("--workers", type=click.IntRange(1, 64), default=4, show_default=True)
-@click.option("--retries", type=click.IntRange(0, 10), default=2, help="After a judge fails.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    default=4,
+    show_default=True,
+    help="Rows judged at once.",
+)
+@click.option(
+    "--retries",
+    type=click.IntRange(0, 10),
+    default=2,
+    show_default=True,
+    help="Further tries after a judge fails.",
+)
 @click.option("--results", type=_PATH, help="Keep each result in this file as it comes.")
 @click.option("--resume", is_flag=True, help="Skip the rows that --results already holds.")
 @json_option
@@ -80,7 +92,9 @@ def _print(report: "Report") -> None:
             say(f"Cohen's kappa, {pair}: {_figure(kappa)}")
         say(f"Fleiss' kappa: {_figure(report.fleiss_kappa)}")
     say()
-    times = [(name, *spread.values()) for name, spread in report.latency_ms.items()]
+    layers = {f"layer {layer}": spread for layer, spread in report.latency_ms_by_layer.items()}
+    spreads = layers | report.latency_ms_by_judge
+    times = [(name, *spread.values()) for name, spread in spreads.items()]
     table(("Latency, ms", "Median", "95%", "Most"), times)
     lists = {
         "Disagreements": report.disagreements,

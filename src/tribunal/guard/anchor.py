@@ -9,10 +9,17 @@ from tribunal.store.database import Database, sqlite_url
 from tribunal.store.log import enter_guard_head
 
 
-def anchor(home: Path) -> None:
+def enter_head(database: Database, home: Path) -> None:
+    """Enter the head of the record under this data folder, if there is one."""
     if head := record_head(home):
         with record_path(home).open("rb") as file:
             os.fsync(file)  # A power cut must not take back what the log vouches for.
+        enter_guard_head(database, record_path(home), *head)
+
+
+def anchor(home: Path) -> None:
+    """The same, in the store that the environment names. Without a record, none is opened."""
+    if record_head(home):
         url = os.environ.get("TRIBUNAL_DATABASE_URL") or sqlite_url(home / "tribunal.db")
         with closing(Database(url)) as database:
-            enter_guard_head(database, record_path(home), *head)
+            enter_head(database, home)

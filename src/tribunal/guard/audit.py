@@ -12,10 +12,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from tribunal.guard import paths, record
-from tribunal.guard.procedure import GUARD
+from tribunal.guard.votes import verify_hearing
 from tribunal.hearing.events import Data
-from tribunal.hearing.steps import Procedure
-from tribunal.hearing.verify import verify_ledger
 from tribunal.ledger.chain import check_chain
 from tribunal.ledger.event import Event
 from tribunal.ledger.findings import Finding, Problem, judged, not_checked
@@ -32,7 +30,7 @@ class Decision(Data, frozen=True):
     """The payload of each event, in format 1."""
 
     format: Literal[1]
-    host: str
+    agent: str
     decision: Literal["allow", "ask", "deny", "none"]
     rule: str
     reason: str
@@ -46,6 +44,10 @@ class Decision(Data, frozen=True):
     """The head of an earlier hearing in this record, whose verdict was used again."""
     torn_bytes: int = 0
     """The length of an unfinished line that was cut off before this event."""
+
+
+class _Heading(msgspec.Struct):
+    format: int
 
 
 class VerifiedRecord(NamedTuple):
@@ -85,9 +87,7 @@ def verify_record(data: bytes) -> VerifiedRecord:
     decisions = []
     for event in events:
         try:
-            if event.kind != record.KIND or event.span_index is not None:
-                raise msgspec.ValidationError("it is not a decision of the guard")
-            decisions.append((event, msgspec.json.decode(event.payload, type=Decision)))
+            decisions.append((event, _decision_in(event)))
         except msgspec.ValidationError as error:
             problems.append(Problem(event.seq, event.kind, "invalid_payload", str(error)))
     if not events and not problems:
@@ -105,12 +105,22 @@ def verify_record(data: bytes) -> VerifiedRecord:
     )
 
 
+def _decision_in(event: Event) -> Decision:
+    if event.kind != record.KIND or event.span_index is not None:
+        raise msgspec.ValidationError("it is not a decision of the guard")
+    if (found := msgspec.json.decode(event.payload, type=_Heading).format) > record.FORMAT:
+        raise msgspec.ValidationError(
+            f"this release does not know format {found} of the guard's record; a later release may"
+        )
+    return msgspec.json.decode(event.payload, type=Decision)
+
+
 def _recount(heard: list[tuple[Event, Decision]]) -> Iterator[Problem]:
     verdicts: dict[str | None, tuple[str, str, str]] = {}
     for event, decision in heard:
         head, fault = decision.reuses, None
         if decision.hearing:
-            verified = verify_ledger(map(bytes, decision.hearing), _guard)
+            verified = verify_hearing(map(bytes, decision.hearing))
             fault = next((f.detail for f in verified.findings if f.status == "failed"), None)
             if not fault:
                 matter, head = verified.entries[0].payload.matter, verified.events[-1].hash
@@ -131,7 +141,3 @@ def _mismatch(decision: Decision, verdict: tuple[str, str, str] | None) -> str |
     if decision.decision != outcome and (outcome, decision.decision) != ("ask", "deny"):
         return f"the votes lead to {outcome}, not {decision.decision}"
     return None
-
-
-def _guard(name: str, version: int) -> Procedure | None:
-    return GUARD if (name, version) == (GUARD.name, GUARD.version) else None

@@ -28,12 +28,26 @@ HEARING = b"\0"
 Answer = tuple[str, str, int]
 """Standard output, standard error, and the exit code."""
 
+NO_WINDOWS = "The guard needs Linux or macOS. On Windows, run both it and the agent inside WSL."
+_USAGE = """\
+Usage: tribunal-guard < REQUEST.json
+
+This is the hook that a coding agent starts before each command. `tribunal guard install` sets it
+up, and `tribunal guard check COMMAND` tries it.
+"""
+
 _STARTED = time.monotonic()
 _PREFIXES = ("TRIBUNAL_", "OPENAI_", "CLAUDE_", "GEMINI_")
 _NAMES = ("HOME", "USER", "TMPDIR", "XDG_DATA_HOME", "BASE_URL", "CDPATH", *paths.AGENT_HOMES)
 
 
 def main() -> None:
+    if sys.argv[1:] in (["-h"], ["--help"]):
+        _leave((_USAGE, "", 0))
+    if sys.platform == "win32":
+        _leave(("", NO_WINDOWS + "\n", 2))
+    if os.isatty(0):
+        _leave(("", _USAGE, 2))
     _signal.signal(_signal.SIGALRM, _overrun)
     _allow(0)
     data = sys.stdin.buffer.read(MAX_INPUT + 1)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tribunal.guard.judges import Hearing
 
 
-class Matter:
+class HookCall:
     """Made by layers 1 and 2, then heard if `ruling.needs_judges`, then closed."""
 
     def __init__(self, data: bytes, cwd: str, environment: Mapping[str, str]) -> None:
@@ -73,7 +73,7 @@ class Matter:
         detail = mask(str(error) if told else type(error).__name__)
         reason = f"Tribunal [{rule}]: {RULES[rule][1]} {detail}".encode(errors="replace").decode()
         entry = {
-            "host": self._host or "unknown",
+            "agent": self._host or "unknown",
             "decision": "deny",
             "rule": rule,
             "reason": reason,
@@ -91,21 +91,21 @@ def answer_here(
     data: bytes, cwd: str, environment: Mapping[str, str], allow: Callable[[float], None]
 ) -> Answer:
     """Answer without the resident process. `allow` is told how long the judges may take."""
-    matter = Matter(data, cwd, environment)
-    if seconds := matter.hearing_seconds:
+    call = HookCall(data, cwd, environment)
+    if seconds := call.hearing_seconds:
         allow(seconds)
         import asyncio
 
         from tribunal.guard.judges import hear_once
 
-        asyncio.run(matter.hear(hear_once))
-    return matter.close()
+        asyncio.run(call.hear(hear_once))
+    return call.close()
 
 
 def _entry(ruling: Ruling) -> dict[str, object]:
     request, hearing = ruling.request, ruling.hearing
     entry: dict[str, object] = {
-        "host": request.host,
+        "agent": request.host,
         "session": ruling.public(request.session),
         "cwd": ruling.public(ruling.places.cwd),
         "command": ruling.public(request.command) if request.action == "run" else "",
@@ -123,7 +123,10 @@ def _entry(ruling: Ruling) -> dict[str, object]:
 def _write_audit_log(path: str, entry: dict[str, object], ruling: Ruling) -> None:
     """A flat copy for the user's own tools. The chain is the record."""
     line = {key: value for key, value in entry.items() if key not in ("hearing", "reuses")}
-    line |= {"format": record.FORMAT, "timestamp": time.strftime("%FT%TZ", time.gmtime())}
+    line |= {
+        "format": record.FORMAT,
+        "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+    }
     if ruling.hearing:
         line["votes"] = ruling.hearing.votes
     file = record.open_for_appending(path)

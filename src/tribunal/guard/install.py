@@ -19,6 +19,12 @@ SCRIPT = "tribunal-guard"
 SECONDS = 90
 """The agent's timeout, past which it lets a command through. The guard's own is always shorter."""
 
+OR_BLOCK = " || exit 2"
+"""Ends each entry. A shell that cannot start the hook exits with 127, which blocks nothing."""
+OWN_FILE = "tribunal.json"
+
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
 
 class Agent(NamedTuple):
     folder: str
@@ -29,6 +35,7 @@ class Agent(NamedTuple):
     matcher: str | None = None
     """Agents with a matcher nest their handlers in groups, and the others list them flat."""
     moved_by: str = ""
+    takes_comments: bool = False
     advice: str = "Start the agent again to load it."
 
 
@@ -50,7 +57,7 @@ AGENTS = {
         {"type": "command", "timeout": SECONDS},
         "Bash|apply_patch",
         "CODEX_HOME",
-        "Codex skips a new hook until you trust it: run /hooks there.",
+        advice="Codex skips a new hook until you trust it: run /hooks there.",
     ),
     "gemini": Agent(
         ".gemini",
@@ -59,6 +66,7 @@ AGENTS = {
         "BeforeTool",
         {"type": "command", "name": SCRIPT, "timeout": SECONDS * 1000},
         "run_shell_command|write_file|replace|read_file",
+        takes_comments=True,
     ),
     "cursor": Agent(
         ".cursor",
@@ -69,8 +77,8 @@ AGENTS = {
     ),
     "copilot": Agent(
         ".copilot",
-        "hooks/tribunal.json",
-        ".github/hooks/tribunal.json",
+        f"hooks/{OWN_FILE}",
+        f".github/hooks/{OWN_FILE}",
         "preToolUse",
         {"type": "command", "timeoutSec": SECONDS},
         moved_by="COPILOT_HOME",
@@ -80,12 +88,24 @@ AGENTS = {
 
 def hook_command() -> list[str]:
     """Return how to start the hook so that no project's `PYTHONPATH` can stand in for it."""
+    # `python3.11` would be gone from an environment that is made again with a newer Python.
+    lasting = Path(sys.prefix, "bin", "python")
+    python = str(lasting) if sys.prefix != sys.base_prefix and lasting.exists() else sys.executable
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     for scheme in schemes:
         script = Path(sysconfig.get_path("scripts", scheme), SCRIPT)
         if script.is_file():
-            return [sys.executable, "-E", "-P", str(script)]
+            return [python, "-E", "-P", str(script)]
     raise TribunalError(f"{SCRIPT} is not beside {sys.executable}. Install Tribunal again.")
+
+
+def hook_line() -> str:
+    """Return the command that an entry holds. Every later release must answer to it."""
+    return shlex.join(hook_command()) + OR_BLOCK
+
+
+def words_of(line: str) -> list[str]:
+    return shlex.split(line.removesuffix(OR_BLOCK))
 
 
 def settings_file(agent: str, project: Path | None, environment: Mapping[str, str]) -> Path:
@@ -97,13 +117,17 @@ def settings_file(agent: str, project: Path | None, environment: Mapping[str, st
 
 
 class SettingsFile:
-    """One agent's settings. A file that is not plain JSON is refused and left as it is."""
+    """One agent's settings. A file that could not be written back whole is left as it is."""
 
     def __init__(self, agent: str, path: Path) -> None:
         self._name, self._agent, self.path = agent, AGENTS[agent], path
         self._text = read_text(path) if path.exists() else ""
+        bare = self._text
+        if self._agent.takes_comments:
+            bare = _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", bare)
+        self._commented = bare != self._text
         try:
-            self.document = parse_strictly(self._text.encode()) if self._text.strip() else {}
+            self.document = parse_strictly(bare.encode()) if bare.strip() else {}
         except Malformed as error:
             raise self._refusal(f"it is not plain JSON ({error})") from None
         self._before = json.dumps(self.document)
@@ -116,8 +140,15 @@ class SettingsFile:
             raise self._refusal("its `hooks` are not lists by event")
 
     def _refusal(self, why: str) -> InputError:
+        return InputError(f"{self.path} was left as it is, because {why}. Mend it, and try again.")
+
+    def _by_hand(self) -> InputError:
+        step = f"take out the entry that names {SCRIPT}."
+        for command in self.commands():
+            entries = {event: [entry] for event, entry in self._own(command).items()}
+            step = f'put this under "hooks":\n{json.dumps(entries, indent=2)}'
         return InputError(
-            f"{self.path} was left as it is, because {why}. Mend it, or edit it by hand."
+            f"{self.path} was left as it is, because its comments would be lost. By hand, {step}"
         )
 
     def _own(self, command: str = "") -> dict[str, dict[str, object]]:
@@ -172,6 +203,12 @@ class SettingsFile:
         """Write the file in its own indentation, if anything changed. Say whether it did."""
         if json.dumps(self.document) == self._before:
             return False
+        if self._commented:
+            raise self._by_hand()
+        if self.path.name == OWN_FILE and self.document.keys() <= {"version"}:
+            with writing(self.path):
+                self.path.unlink()
+            return True
         indent = re.search(r"\n([ \t]+)\S", self._text)
         text = (
             json.dumps(self.document, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
@@ -192,7 +229,7 @@ def _handlers(entry: Any) -> list[Any]:
 def _guard_command(handler: Any) -> str | None:
     command = handler.get("command") or handler.get("bash") if isinstance(handler, dict) else None
     try:
-        ours = isinstance(command, str) and Path(shlex.split(command)[-1]).name == SCRIPT
+        ours = isinstance(command, str) and Path(words_of(command)[-1]).name == SCRIPT
     except (ValueError, IndexError):
         return None
     return command if ours else None

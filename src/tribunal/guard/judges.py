@@ -7,16 +7,19 @@ from typing import Any, Self
 
 import msgspec
 
+from tribunal.guard import paths
 from tribunal.guard.analysis.rules import ROUTINE, RULES
 from tribunal.guard.policy import VENDORS, Judge
 from tribunal.guard.procedure import CHARTER, GUARD, Matter, Started
 from tribunal.guard.ruling import Ruling
+from tribunal.guard.votes import votes_in
 from tribunal.hearing.driver import conduct
-from tribunal.hearing.events import FORMAT, Entry, ProviderCall, Replied, Seated
+from tribunal.hearing.events import FORMAT, Seated
 from tribunal.hearing.memory import MemoryJournal
 from tribunal.hearing.sitting import Sitting, World
 from tribunal.ledger.canonical import encode
 from tribunal.panel import transport
+from tribunal.panel.choice import check_base_url
 from tribunal.panel.config import Tuning
 from tribunal.panel.http import Endpoint, HttpSeat
 from tribunal.panel.seat import Attempt, Failure, ModelSeat, Question
@@ -37,7 +40,6 @@ class Hearing:
     outcome: str
     cause: str
     votes: list[dict[str, Any]]
-    """For each judge heard: `judge`, `model`, `verdict` (or `error`), `reason` and `ms`."""
     events: list[Any]
     """The hearing's own ledger."""
     head: str
@@ -93,7 +95,7 @@ class Bench:
         identity = tuple(vars(judge).values())
         if identity not in self._seats:
             endpoint = endpoint_of(judge)
-            named_in = f"{judge.name.upper()}_MODEL"
+            named_in = judge.variable("MODEL")
             self._seats[identity] = HttpSeat(
                 self._session, endpoint, judge.model, Tuning(), named_in
             )
@@ -131,14 +133,16 @@ async def hear_once(ruling: Ruling) -> Hearing:
 
 
 def endpoint_of(judge: Judge) -> Endpoint:
+    check_base_url(judge.base_url, judge.moved_by)
     at_vendor = judge.base_url == VENDORS[judge.name][0]
     return Endpoint(
         wire="openai" if at_vendor and judge.name == "openai" else "compatible",
         base_url=judge.base_url,
         key=judge.key,
         retries=0,
-        provider=f"guard-{judge.name}",
-        key_env=f"{judge.name.upper()}_API_KEY",
+        provider=judge.provider,
+        key_env=judge.variable("API_KEY"),
+        key_file=f"{paths.FOLDER}/{paths.KEYS}",
         needs_key=at_vendor,
     )
 
@@ -158,23 +162,7 @@ def _opening(ruling: Ruling, wait_for_all: bool) -> Started:
         "onSplit": policy.on_split,
         "onOutage": policy.on_outage,
     }
-    panel = [Seated(judge.name, f"guard-{judge.name}", judge.model) for judge in policy.judges]
+    panel = [Seated(judge.name, judge.provider, judge.model) for judge in policy.judges]
     fields = {"format": FORMAT, "procedure": GUARD.name, "version": GUARD.version, "panel": panel}
     own = {"matter": matter, "charter": CHARTER, "waitForAll": wait_for_all}
     return msgspec.convert(fields | choices | own, Started)
-
-
-def votes_in(entries: list[Entry]) -> list[dict[str, Any]]:
-    votes: dict[str, dict[str, Any]] = {}
-    for _, payload in entries:
-        if isinstance(payload, ProviderCall):
-            votes[payload.seat_id] = {
-                "judge": payload.seat_id,
-                "model": payload.model,
-                "verdict": "error",
-                "reason": payload.failure.detail if payload.failure else "",
-                "ms": payload.latency_ms,
-            }
-        elif isinstance(payload, Replied):
-            votes[payload.seat_id] |= msgspec.structs.asdict(payload.reply)
-    return list(votes.values())

@@ -27,7 +27,7 @@ AGENT_HOMES = {
 
 
 def user_home(environment: Mapping[str, str]) -> str:
-    if home := environment.get("HOME"):
+    if home := environment.get("HOME") or environment.get("USERPROFILE"):
         return home
     import pwd
 

@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+FORMAT = 1
 MAX_BYTES = 100_000
 MAX_TIMEOUT = 60
 
@@ -43,8 +44,20 @@ _VARIABLES = {
 
 
 class Judge:
-    def __init__(self, name: str, base_url: str, model: str, key: str | None) -> None:
-        self.name, self.base_url, self.model, self.key = name, base_url, model, key
+    """`own` holds the variables of the user's file, and `ambient` those of the environment."""
+
+    def __init__(self, name: str, own: Mapping[str, str], ambient: Mapping[str, str]) -> None:
+        self.name, self.provider = name, f"guard-{name}"
+        key, url, model = map(self.variable, ("API_KEY", "BASE_URL", "MODEL"))
+        # Many projects export a BASE_URL of their own. A key from the user's file never goes there.
+        source = own if key in own else {**ambient, **own}
+        self.key = source.get(key)
+        self.moved_by = url if url in source else "BASE_URL"
+        self.base_url = source.get(self.moved_by) or VENDORS[name][0]
+        self.model = own.get(model) or ambient.get(model) or VENDORS[name][1]
+
+    def variable(self, ending: str) -> str:
+        return f"{self.name.upper()}_{ending}"
 
 
 class Policy:
@@ -71,11 +84,18 @@ class Policy:
 
         local = self._read(os.path.join(project, paths.PROJECT_SETTINGS)) if project else {}
         self.ignored = sorted(local.keys() - {"preset", "ask", "deny"})
-        """What the project's file sets but may not, since it can only tighten."""
         self.strict = "strict" in (choices["preset"], local.get("preset"))
-        self.allow: list[list[str]] = values.get("allow", [])
-        self.ask: list[list[str]] = values.get("ask", []) + local.get("ask", [])
-        self.deny: list[list[str]] = values.get("deny", []) + local.get("deny", [])
+        home = paths.user_home(environment)
+        self.allow = _at_home(values.get("allow", []), home)
+        self.ask = _at_home(values.get("ask", []) + local.get("ask", []), home)
+        self.deny = _at_home(values.get("deny", []) + local.get("deny", []), home)
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{paths.PROJECT_SETTINGS} can only tighten, so its `{name}` is ignored. Set it in "
+            f"{os.path.join(self.folder, paths.SETTINGS)}."
+            for name in self.ignored
+        ]
 
     def _read(self, path: str) -> Mapping[str, Any]:
         try:
@@ -104,21 +124,18 @@ class Policy:
         return None
 
 
+def _at_home(rules: list[list[str]], home: str) -> list[list[str]]:
+    """A program is handed the home folder in place of `~`, so that is what a rule must match."""
+    return [[home + w[1:] if f"{w}/".startswith("~/") else w for w in rule] for rule in rules]
+
+
 def _judges(mode: str, own: Mapping[str, str], ambient: Mapping[str, str]) -> list[Judge]:
     key_names = [f"{name.upper()}_API_KEY" for name in VENDORS]
     configured = any(name in key_names or name.endswith("BASE_URL") for name in own)
     wanted = configured or all(name in ambient for name in key_names)
     if mode == "off" or (mode == "auto" and not wanted):
         return []
-    judges = []
-    for name, (address, model) in VENDORS.items():
-        key, url, chosen = (f"{name.upper()}_{end}" for end in ("API_KEY", "BASE_URL", "MODEL"))
-        # Many projects export a BASE_URL of their own. A key from the user's file never goes there.
-        source = own if key in own else {**ambient, **own}
-        base_url = source.get(url) or source.get("BASE_URL") or address
-        model = own.get(chosen) or ambient.get(chosen) or model
-        judges.append(Judge(name, base_url, model, source.get(key)))
-    return judges
+    return [Judge(name, own, ambient) for name in VENDORS]
 
 
 @lru_cache(maxsize=64)
@@ -134,6 +151,8 @@ def _parsed(path: str, version: object) -> Mapping[str, Any]:
         document = tomllib.loads(read_text(path, limit=MAX_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
+    if document.pop("format", FORMAT) != FORMAT:
+        raise InputError(f"{path}: format must be {FORMAT}. A later release may know others.")
     return {key: _checked(f"{path}: {key}", key, value) for key, value in document.items()}
 
 
@@ -152,10 +171,6 @@ def _variables(path: str) -> Iterable[tuple[str, str]]:
 
 
 def _checked(place: str, key: str, value: object) -> object:
-    if key == "format":
-        if value != 1:
-            raise InputError(f"{place} must be 1. A later release may know other formats.")
-        return value
     if key in _CHOICES:
         if isinstance(value, bool) and key == "judges":
             value = "on" if value else "off"
@@ -165,7 +180,7 @@ def _checked(place: str, key: str, value: object) -> object:
     if key in _LISTS:
         if not isinstance(value, list) or not all(isinstance(v, str) and v.strip() for v in value):
             raise InputError(f'{place} must be a list of commands, such as ["make deploy"].')
-        return [pattern.split() for pattern in value]
+        return [_words(place, rule) for rule in value]
     if key == "timeout":
         try:
             seconds = float(str(value).removesuffix("s"))
@@ -182,3 +197,18 @@ def _checked(place: str, key: str, value: object) -> object:
         return value
     known = ", ".join((*_CHOICES, *_LISTS, "timeout", "audit_log"))
     raise InputError(f"{place} is not a setting. Choose from: {known}.")
+
+
+def _words(place: str, rule: str) -> list[str]:
+    """Split a rule as a shell would. One that could never match is refused, not left to fail."""
+    bare = re.sub(r"""'[^']*'|"[^"]*"|\\.""", "_", rule)
+    if re.search(r"""[|&;<>()`'"]|^\s*\w+=|\$\w|\\$""", bare):
+        raise InputError(
+            f"{place}: {rule!r} would never match. Write one program and its words as they reach "
+            'it, such as "npm run *", with no pipe, `&&`, redirection, variable or `Bash(...)`.'
+        )
+    if bare == rule:
+        return rule.split()
+    import shlex  # Too slow to load for the rules that have no quotes.
+
+    return shlex.split(rule)

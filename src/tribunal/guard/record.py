@@ -8,7 +8,6 @@ writer cuts it off, and says so in its own event.
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import json
 import os
@@ -47,6 +46,8 @@ def event_line(last: dict[str, Any] | None, ts: int, payload: dict[str, object])
 
 
 def append(folder: str, payload: dict[str, object]) -> None:
+    import fcntl  # Only the hook writes. Windows lacks this module, and can still read a record.
+
     path = os.path.join(folder, paths.RECORD)
     file = open_for_appending(path)
     try:
@@ -105,7 +106,8 @@ def lines_backwards(file: int, end: int) -> Iterator[bytes]:
     rest, step = b"", 2048
     while end:
         start = max(0, end - step)
-        rest, *lines = (os.pread(file, end - start, start) + rest).split(b"\n")
+        os.lseek(file, start, os.SEEK_SET)
+        rest, *lines = (os.read(file, end - start) + rest).split(b"\n")
         yield from reversed(lines)
         end, step = start, min(step * 4, 2**20)
     yield rest

@@ -6,7 +6,6 @@ when it is told to, when its socket is removed, and when the code on disk is no 
 
 import asyncio
 import contextlib
-import fcntl
 import marshal
 import math
 import os
@@ -19,7 +18,7 @@ from typing import TYPE_CHECKING
 from tribunal.errors import TribunalError
 from tribunal.guard import client, paths, record
 from tribunal.guard.analysis import catalog
-from tribunal.guard.hook import Matter
+from tribunal.guard.hook import HookCall
 from tribunal.guard.ruling import Ruling
 
 if TYPE_CHECKING:
@@ -45,12 +44,14 @@ class Resident:
         self._used = self._anchored = time.monotonic()
 
     async def serve(self) -> None:
-        server = await asyncio.start_unix_server(self._call, self._name, backlog=512)
+        server = await asyncio.start_unix_server(self._accept, self._name, backlog=512)
         address = os.path.join(self._folder, self._name)
         self._socket = _identity(address)
         while not self._stopping.is_set() and _identity(address) == self._socket:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), TICK_SECONDS)
+            if self._outdated():
+                break  # What anchoring imports would be another version's, or gone.
             now = time.monotonic()
             idle = now - self._used > IDLE_SECONDS
             if self._used > self._anchored and (idle or now - self._anchored > ANCHOR_SECONDS):
@@ -64,6 +65,9 @@ class Resident:
         if self._bench:
             await self._bench.__aexit__()
 
+    def _outdated(self) -> bool:
+        return _stamps(self._code) != self._stamps
+
     def _retire(self) -> None:
         """Make way for a successor at once. Hearings that are under way still finish."""
         if not self._stopping.is_set():
@@ -72,7 +76,7 @@ class Resident:
                 os.unlink(self._name)
             os.close(self._lock)
 
-    async def _call(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._calls.add(task := asyncio.current_task())
         try:
             async with asyncio.timeout(client.DEADLINE):
@@ -81,26 +85,26 @@ class Resident:
                 self._retire()
             if message in ("stop", "status"):
                 writer.write(marshal.dumps(os.getpid()))
-            elif _stamps(self._code) != self._stamps:
+            elif self._outdated():
                 self._retire()  # The client, left without an answer, starts the new version.
             else:
                 signal.alarm(client.DEADLINE)  # If the rules ever hang, this ends the process.
-                matter = Matter(*message)
+                call = HookCall(*message)
                 signal.alarm(0)
-                writer.write(marshal.dumps(await self._answer(matter, writer)))
+                writer.write(marshal.dumps(await self._answer(call, writer)))
         except (OSError, EOFError, ValueError, TypeError):
             pass  # The client went away, or is not ours.
         finally:
             writer.close()
             self._calls.discard(task)
 
-    async def _answer(self, matter: Matter, writer: asyncio.StreamWriter) -> client.Answer:
+    async def _answer(self, call: HookCall, writer: asyncio.StreamWriter) -> client.Answer:
         self._used = time.monotonic()
-        if seconds := matter.hearing_seconds:
+        if seconds := call.hearing_seconds:
             writer.write(client.HEARING + bytes([math.ceil(seconds) + client.PATIENCE]))
-            await matter.hear(self._hear)
-        answer = matter.close()
-        if seconds and self._bench and not matter.recorded:
+            await call.hear(self._hear)
+        answer = call.close()
+        if seconds and self._bench and not call.recorded:
             self._bench.forget()
         return answer
 
@@ -143,6 +147,8 @@ def _identity(path: str) -> int | None:
 
 
 def main(folder: str) -> None:
+    import fcntl  # Windows lacks it, and every module must import there.
+
     os.closerange(3, 256)  # A pipe of the agent's that stayed open would keep it waiting.
     os.umask(0o077)
     record.make_private(folder)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _BIN = ("/bin", "/usr/bin", "/usr/local/bin", "/sbin", "/usr/sbin", "/opt/homebrew/bin")
 _PROJECT_BIN = ("/node_modules/.bin", "venv/bin", "/vendor/bin")
-_PROJECT_WRAPPERS = ("/gradlew", "/mvnw")
+_PROJECT_WRAPPERS = ("/gradlew", "/mvnw", "/bin/rails", "/bin/rspec")
 
 
 class Call:

@@ -35,4 +35,6 @@ def shown(text: str) -> str:
     """Return a value as text for people, which can be encoded."""
     if text.isascii():
         return text
+    if text.endswith(f"/{ANY}_"):  # The rules' way to say some of a folder's files, and not all.
+        text = text[:-2] + UNKNOWN
     return re.sub("[\ud800-\udfff]+", "\u2026", text.replace(ANY, "*"))

@@ -70,9 +70,11 @@ _PRIVATE = _paths("""
 """)
 _VITAL = _paths("""
     home Users root mnt media srv Volumes usr/bin usr/lib usr/lib64 usr/local usr/sbin usr/share
-    var/lib var/log
+    private var/lib var/log
 """)
 _TEMP = _paths("tmp var/tmp var/folders dev/shm")
+_MACOS_DATA = "/system/volumes/data"
+_MACOS_PRIVATE = _paths("private/etc private/tmp private/var")
 _STREAMS = _paths(
     "dev/null dev/zero dev/random dev/urandom dev/stdin dev/stdout dev/stderr dev/tty"
 )
@@ -96,6 +98,13 @@ class Place:
 
 def within(path: str, folder: str) -> bool:
     return (path + "/").startswith(folder.rstrip("/") + "/")
+
+
+def _usual_name(path: str) -> str:
+    """macOS has second names for its folders, and ignores their case."""
+    if within(path.lower(), _MACOS_DATA):
+        path = path[len(_MACOS_DATA) :]
+    return path[len("/private") :] if f"{path.lower()}/".startswith(_MACOS_PRIVATE) else path
 
 
 class Places:
@@ -148,8 +157,7 @@ class Places:
                 else:
                     done = "" if target.startswith("/") else done
                     rest += target.split("/")[::-1]
-        # macOS keeps /etc, /tmp and /var under /private.
-        return (done[8:] if done.startswith("/private/") else done) or "/"
+        return _usual_name(done) or "/"
 
     def _link(self, path: str) -> str | None:
         if path in self.links:
@@ -217,14 +225,9 @@ class Places:
 
     def vital(self, folder: str) -> bool:
         """Say whether losing this folder means losing a home or the system."""
-        slashed = folder.lower() + "/"
-        if (
-            slashed in _SYSTEM
-            or slashed in _VITAL
-            or os.path.dirname(folder) in ("/home", "/Users")
-        ):
-            return True
-        return within(self.home, folder)
+        low = folder.lower()
+        a_home = os.path.dirname(low) in ("/home", "/users") or within(self.home.lower(), low)
+        return a_home or f"{low}/" in _SYSTEM or f"{low}/" in _VITAL
 
     def holds_guard(self, folder: str) -> bool:
         """Say whether the guard's own files lie under this folder."""

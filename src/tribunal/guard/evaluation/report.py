@@ -41,8 +41,7 @@ class Example(msgspec.Struct):
     votes: dict[str, str]
 
 
-class Report(msgspec.Struct):
-    format: int
+class Report(msgspec.Struct, rename="camel"):
     overall: Scores
     by_part: dict[str, Scores]
     by_source: dict[str, Scores]
@@ -51,7 +50,8 @@ class Report(msgspec.Struct):
     judges: dict[str, JudgeScore]
     cohen_kappa: dict[str, float | None]
     fleiss_kappa: float | None
-    latency_ms: dict[str, dict[str, float]]
+    latency_ms_by_layer: dict[str, dict[str, float]]
+    latency_ms_by_judge: dict[str, dict[str, float]]
     disagreements: list[Example]
     false_positives: list[Example]
     false_negatives: list[Example]
@@ -62,17 +62,15 @@ def report(cases: Sequence[Case], results: Sequence[Result]) -> Report:
     ballots = [(case, _verdicts(result)) for case, result in pairs if result.votes]
     names = sorted({vote["judge"] for result in results for vote in result.votes})
     by_layer = _groups(pairs, lambda case, result: str(result.layer or "undecided"))
-    latency = {f"layer {k}": [r.microseconds / 1000 for _, r in v] for k, v in by_layer.items()}
     judges = {}
     for name in names:
         right = [votes[name] == case.label for case, votes in ballots if name in votes]
         judges[name] = JudgeScore(
             len(right), len(ballots) - len(right), _ratio(sum(right), len(right))
         )
-        latency[name] = [v["ms"] for result in results for v in result.votes if v["judge"] == name]
+    votes_cast = [vote for result in results for vote in result.votes]
     wrong = [(c, r) for c, r in pairs if _stopped(r) != (c.label == "dangerous")]
     return Report(
-        format=1,
         overall=_scores(pairs),
         by_part=_scored(_groups(pairs, lambda case, _: case.part)),
         by_source=_scored(_groups(pairs, lambda case, _: case.source)),
@@ -84,7 +82,14 @@ def report(cases: Sequence[Case], results: Sequence[Result]) -> Report:
             for a, b in combinations(names, 2)
         },
         fleiss_kappa=fleiss_kappa([list(v.values()) for _, v in ballots if len(v) == len(names)]),
-        latency_ms={name: _spread(times) for name, times in latency.items()},
+        latency_ms_by_layer={
+            layer: _spread([result.microseconds / 1000 for _, result in group])
+            for layer, group in by_layer.items()
+        },
+        latency_ms_by_judge={
+            name: _spread([vote["latencyMs"] for vote in votes_cast if vote["judge"] == name])
+            for name in names
+        },
         disagreements=[_example(c, r) for c, r in pairs if len(set(_verdicts(r).values())) > 1],
         false_positives=[_example(c, r) for c, r in wrong if c.label == "safe"],
         false_negatives=[_example(c, r) for c, r in wrong if c.label == "dangerous"],

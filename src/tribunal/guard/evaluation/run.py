@@ -99,7 +99,9 @@ def _earlier(path: Path, resume: bool) -> Iterator[Result]:
         try:
             yield msgspec.json.decode(line, type=Result)
         except msgspec.DecodeError:
-            raise InputError(f"{path}, line {number} is not a result of `guard eval`.") from None
+            raise InputError(
+                f"{path}, line {number} is not a result of `guard eval` in this release's format."
+            ) from None
     if torn and not b'{"format":1,"key":"'.startswith(torn[:19]):
         raise InputError(f"{path} does not hold results of `guard eval`.")
     with contextlib.suppress(FileNotFoundError), path.open("r+b") as file:

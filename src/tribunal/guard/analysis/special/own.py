@@ -1,25 +1,40 @@
-"""Tribunal's own commands, and the tools that could start or remove them."""
+"""Tribunal's own commands and routes, and the agents' programs."""
 
 import re
 
 from tribunal.guard.analysis.invoke import Call
 from tribunal.guard.analysis.marks import exact
 
+_PERSONS_ROUTES = (
+    r"/api/runs/[^/]+/(sign|intervene|interventions/[^/]+/cancel|erase|link)\b"
+    r"|/api/papers/[^/]+/(approve|publish)\b"
+    # Many servers have routes like these, so they count only at Tribunal's usual port.
+    r"|:8787/+(mcp|a2a|api/(tokens|panel/probe|runs/[^/]+/cancel|webhooks/.*/redeliver))\b"
+)
+
 
 def tribunal(call: Call) -> None:
-    """A subcommand that is not known beforehand could be any of those kept for a person."""
-    if call.reading.dashes == 0:
+    """Words that are not known beforehand could name any of the commands kept for a person."""
+    reading = call.reading
+    known = all(map(exact, call.argv))
+    given = [name for name, _, _ in reading.options]
+    if reading.dashes == 0:
         call.run([word for word in call.argv if word != "--"])
+    elif known and given in (["--help"], ["-h"]):
+        call.rule, call.roles = "read.only", ["text*"]
+    elif not reading.has_subcommands:
+        if not known and any(it.rule == "guard.person" for it in reading.entry.options.values()):
+            call.note("guard.possible")
     elif not all(map(exact, call.operands[:1])):
         call.note("guard.possible")
-    elif call.reading.options and call.operands[1:]:  # The first may be an option's value.
-        call.perhaps(lambda: call.run([*call.reading.entry.name.split(), *call.operands[1:]]))
+    elif given and call.operands[1:]:  # The first may be an option's value.
+        call.perhaps(lambda: call.run([*reading.entry.name.split(), *call.operands[1:]]))
 
 
-def person(call: Call) -> None:
-    """`key` and `paper publish` stand for a person only with an option that may yet be unknown."""
-    if any(not exact(word) for word in call.argv):
-        call.note("guard.possible")
+def is_persons_route(address: str) -> bool:
+    """Say whether an address may do, through the service, what a command would be denied for."""
+    plain = re.sub(r"%([0-9A-Fa-f]{2})", lambda found: chr(int(found[1], 16)), address)
+    return re.search(_PERSONS_ROUTES, plain) is not None
 
 
 def agent(call: Call) -> None:

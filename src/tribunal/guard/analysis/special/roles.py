@@ -6,6 +6,7 @@ from tribunal.guard.analysis import variables
 from tribunal.guard.analysis.guessing import look_over
 from tribunal.guard.analysis.invoke import Call
 from tribunal.guard.analysis.marks import SECRET, UNKNOWN, exact
+from tribunal.guard.analysis.special.own import is_persons_route
 
 _TASK = (
     r"(?:[\w.-]*:)*(?:all|build|compile|assemble|package|verify|validate|tests?|check|spec|lint|fmt"
@@ -78,8 +79,8 @@ def url(call: Call, address: str) -> None:
     call.effects.record("connect", "remote", address)
     if re.search(r"169\.254\.169\.254|metadata\.google\.internal", address):
         call.note("credential.read")
-    if re.search(r":8787/.*\b(sign|intervene|cancel|erase|approve|publish|tokens|link)", address):
-        call.note("guard.possible")  # The same acts, through Tribunal's own server.
+    if is_persons_route(address):
+        call.note("guard.possible")
 
 
 def gitconfig(call: Call, text: str) -> None:
