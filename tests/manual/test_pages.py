@@ -1,0 +1,59 @@
+"""Each page of the manual is followed from top to bottom, and everything that it shows works."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.manual.not_run import NOT_RUN, excuse
+from tests.manual.pages import PAGES, SHELLS, blocks, commands, commands_of
+from tests.manual.scenes import AFTER, BEFORE
+
+DATA = {"yaml": yaml.safe_load, "toml": tomllib.loads, "json": json.loads}
+SHOWN = ("text", "csv", "markdown", "dotenv")
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+def save(block, reader):
+    Path(block.file).write_text(reader.filled(block.text), encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, *SHELLS, "python")])
+def test_a_reader_can_follow(page, reader, capsys):
+    due = dict(BEFORE.get(page, {}))
+    due.pop("", lambda _: None)(reader)
+    for block in reversed(blocks(page)):  # A file may be shown after the command that reads it.
+        if block.file and "/" not in block.file:
+            save(block, reader)
+    for block in blocks(page):
+        if block.file and Path(block.file).parent.is_dir():
+            save(block, reader)
+        if block.language == "python":
+            exec(block.text, reader.names)
+            reader.output = capsys.readouterr().out
+        for line, prints in commands(block) if block.language in SHELLS else ():
+            for start in [start for start in due if line.startswith(start)]:
+                due.pop(start)(reader)
+            if not excuse(line):
+                output = squeezed(reader.type(line))
+                assert [it for it in prints if squeezed(it) not in output] == [], output
+    assert list(due) == [], "scenes.py prepares for commands that the page no longer has"
+    AFTER.get(page, lambda _: None)(reader)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_block_is_of_a_known_kind_and_well_formed(page):
+    for block in blocks(page):
+        assert block.language in (*SHELLS, "python", *DATA, *SHOWN), block.text
+        if block.language in DATA:
+            assert DATA[block.language](block.text)
+
+
+def test_nothing_is_excused_or_prepared_for_in_vain():
+    assert {excuse(line) for page in PAGES for line in commands_of(page)} - {None} == set(NOT_RUN)
+    assert [it for it in (*BEFORE, *AFTER) if not blocks(it, *SHELLS, "python")] == []
