@@ -7,14 +7,17 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from tests.manual.elections import SEATS, elections, lot
+import msgspec
+
+from tests.manual.elections import SEATS, Round, elections, lot
 from tests.manual.pages import PAGES, block_with
 from tests.support.hearings import Scripted, ballot, bench_of, events_of
 from tests.support.needs import ROOT
 from tribunal.actions import control
 from tribunal.actions.filing import file_case
 from tribunal.actions.hearings import Terms, hear
-from tribunal.decide.events import Flags
+from tribunal.decide.constitution import Election, elect
+from tribunal.decide.events import Candidate, Flags
 from tribunal.hearing.events import HumanIntervention
 from tribunal.panel.seat import Attempt, Failure
 from tribunal.store.runs import list_runs
@@ -126,6 +129,42 @@ def test_the_manual_recounts_every_election(court):
             rules[recorded["rule"]] += 1
     table = PAGES["procedure"].read_text(encoding="utf-8").split("### The rules")[1].split("###")[0]
     assert set(rules) == {"expedited", *re.findall(r"(?m)^\| `(\w+)` \|", table)}
+
+
+def test_the_manual_agrees_on_rounds_that_hearings_seldom_reach():
+    effects = {"remove": "adverse", "keep": "favourable", "refer": "referral", "label": "adverse"}
+    pack = {
+        "outcomes": [{"id": name, "effect": effect} for name, effect in effects.items()],
+        "grounds": [{"id": "threat", "judgement": "?"}, {"id": "scam", "judgement": "?"}],
+    }
+    for seed in range(3000):
+        chance = random.Random(seed)
+        leanings = chance.sample(VOTES, chance.randint(1, 3))
+        slate = [
+            Candidate(key, outcome, "", tuple(grounds), tuple(SEATS[: chance.randint(1, 2)]))
+            for key, (outcome, grounds) in zip("ABCDE", chance.choices(leanings, k=5), strict=True)
+        ]
+        voters = [seat for seat in SEATS if chance.random() < 0.9]
+        rankings = {seat: chance.sample("ABCDE", chance.randint(1, 5)) for seat in voters}
+        vetoed = frozenset(chance.sample("ABCDE", chance.choice([0, 0, 1, 3])))
+        number, unheard = chance.choice([1, 2, 2]), chance.random() < 0.2
+        round = Round({"pack": pack, "flags": {}}, True, False, number, set(), reviewed=True)
+        round.slate, round.revised = msgspec.to_builtins(slate), rankings
+        round.vetoed, round.unheard = vetoed, unheard
+        election = Election(
+            slate,
+            rankings,
+            by_harm=["keep", "refer", "remove", "label"],
+            adverse={"remove", "label"},
+            referral="refer",
+            judgements={"threat", "scam"},
+            vetoed=vetoed,
+            may_redraft=number == 1,
+            unheard=unheard,
+        )
+        ruling = elect(election)
+        assert (ruling.rule, ruling.winner and ruling.winner.key) == round.ruling(), seed
+        assert election.tally == round.votes(), seed
 
 
 def test_the_manual_lists_every_kind_of_event():
