@@ -91,7 +91,7 @@ class Studio:
 
     def hear(self, pack: str, example: str, hold: bool = False) -> str:
         run = self.ask("/api/run", packId=pack, example=example, mode="rules", hold=hold)["runId"]
-        self.wait(f"/api/runs/{run}?start=100000", lambda it: it["status"] != "running")
+        self.wait(f"/api/runs/{run}?afterSeq=100000", lambda it: it["status"] != "running")
         return str(run)
 
     def watch(self, run: str, play: int = 0) -> None:
@@ -188,8 +188,8 @@ def batch(studio: Studio, rows: int = 40) -> None:
         lines.append(f"G-{number:03},{income},{debt},{score},{cover}")
     content = base64.b64encode("\n".join(lines).encode()).decode()
     file = {"name": "generated-applications.csv", "content": content}
-    id = studio.ask("/api/batches", file=file, packId=LENDING, mode="rules")["batchId"]
-    studio.wait(f"/api/batches/{id}", lambda it: it["state"] == "finished")
+    id = studio.ask("/api/batches", file=file, packId=LENDING, panel="rules")["batchId"]
+    studio.wait(f"/api/batches/{id}", lambda it: it["status"] == "finished")
     studio.tab.goto(f"/batches/{id}")
     studio.save("batch", "main")
 

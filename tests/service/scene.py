@@ -16,8 +16,8 @@ def scene(no_services, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))  # So that a probe finds no agent program.
     with serving() as service:
         agent, operator = service.holder("agent"), service.operator
-        run = agent.settled(agent.file(loan_case()))["run"]
-        paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["id"]
+        run = agent.settled(agent.file(loan_case()))["runId"]
+        paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["paperId"]
         agent.send_json(f"/api/papers/{paper}/drafts", **DRAFTED)
         batch = agent.send_json("/api/batches", file=upload("t.csv", TABLE), packId=LENDING)
         until(lambda: agent.read(f"/api/batches/{batch['batchId']}/rows", status="decided")["rows"])

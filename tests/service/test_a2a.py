@@ -88,7 +88,7 @@ def test_a_number_that_a_double_cannot_hold_is_refused_and_text_keeps_it(agent):
     run = agent.send(a2a.Part(text=written))[0].task.id
     written = json.dumps({"action": "get_hearing", "arguments": {"runId": run}})
     answer = agent.send(a2a.Part(text=written))[0].message.parts[0].text
-    assert json.loads(answer)["account"]["case"] == str(2**53 + 1)
+    assert json.loads(answer)["account"]["caseId"] == str(2**53 + 1)
 
 
 def test_prose_and_misshapen_orders_are_told_what_to_send(agent):
@@ -180,7 +180,7 @@ def test_tasks_are_listed_to_their_own_caller_alone_and_go_with_an_erasure(servi
     page = listed(agent, page_size=1, include_artifacts=True)
     assert (list(page.tasks), page.total_size) == ([second], 2)
     assert [it.id for it in listed(agent, context_id="one").tasks] == [first.id]
-    paper = agent.do("create_paper", question="Do bees hum?")["id"]
+    paper = agent.do("create_paper", question="Do bees hum?")["paperId"]
     namesake = agent.do("invite", paperId=paper, name="An agent", role="author")["credential"]
     for token in (service.holder("agent", "Another").token, service.operator.token, namesake):
         with a2a_http(service.url, token) as other:

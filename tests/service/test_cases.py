@@ -12,7 +12,7 @@ from tribunal.actions.verify import verify_bytes
 
 
 def referred(api, id="R-1"):
-    return api.settled(api.file(loan_case(id, credit_score=None)))["run"]
+    return api.settled(api.file(loan_case(id, credit_score=None)))["runId"]
 
 
 def test_a_case_over_http_is_read_as_a_case_file_is(api, tribunal, tmp_path):
@@ -70,7 +70,7 @@ def test_one_key_files_one_run_however_often_it_is_sent(service, api):
 def test_lists_are_paged_and_filtered(api):
     runs = [api.file(loan_case(f"P-{n}", credit_score=500 + 40 * n)) for n in range(5)]
     waiting = [referred(api, f"R-{n}") for n in range(3)]
-    held = [api.settled(api.file(hold=True))["run"] for _ in range(3)]
+    held = [api.settled(api.file(hold=True))["runId"] for _ in range(3)]
 
     def every(path, **query):
         found, after = [], {}
@@ -105,7 +105,7 @@ def test_a_sign_off_bears_the_credentials_name_and_title(service, api):
 
 
 def test_an_appeal_is_heard_once(api):
-    run = api.settled(api.file(loan_case(credit_score=580)))["run"]
+    run = api.settled(api.file(loan_case(credit_score=580)))["runId"]
     body = {"statement": "That score is a namesake's.", "facts": {"credit_score": "700"}}
     body["documents"] = [{"title": "Report", "text": "Score: 700"}]
     with ThreadPoolExecutor(4) as pool:
@@ -164,7 +164,7 @@ def test_a_link_opens_its_record_and_nothing_else(service, api):
 
 def test_what_a_ledger_withholds_goes_only_to_those_who_need_it(service, api):
     case = loan_case(credit_score=500) | {"notice": {"score_factors": "Zed Withheld"}}
-    run = api.settled(api.file(case))["run"]
+    run = api.settled(api.file(case))["runId"]
     path, auditor = f"/api/runs/{run}/export", service.holder("auditor")
     for format in ("ledger", "bundle", "html"):
         reply = auditor.get(path, params={"format": format})
@@ -207,7 +207,7 @@ def test_a_run_is_named_by_its_whole_id_so_that_a_cases_id_finds_no_other_run(ap
         assert api.get(f"/api/runs/{start}/hearing").status_code == 404
         assert api.post(f"/api/runs/{start}/erase", json={"reason": "No."}).status_code == 404
     linked = json.loads(tribunal("token", "link", run[:8], "--json").stdout)
-    assert linked["credential"]["runId"] == run
+    assert linked["runId"] == run
     for erased in ([run], []):  # A second erasure finishes a first that was cut off.
         assert api.send_json(f"/api/runs/{run}/erase", reason="Asked to.")["erased"] == erased
 
@@ -222,14 +222,14 @@ def test_a_page_follows_only_a_run_that_its_reader_may_see(service, api):
 
 
 def test_the_docket_loses_nobody_when_a_pages_last_hearing_moves_on(api):
-    waiting, held = referred(api), api.settled(api.file(hold=True))["run"]
+    waiting, held = referred(api), api.settled(api.file(hold=True))["runId"]
     after = api.read("/api/docket", limit=1)["next"]
     api.send_json(f"/api/runs/{held}/cancel")
     assert [it["runId"] for it in api.read("/api/docket", after=after)["runs"]] == [waiting]
 
 
 def test_a_damaged_run_does_not_shut_the_docket(service, api):
-    waiting, held = referred(api), api.settled(api.file(loan_case("H-1"), hold=True))["run"]
+    waiting, held = referred(api), api.settled(api.file(loan_case("H-1"), hold=True))["runId"]
     api.send_json(f"/api/runs/{held}/intervene", kind="question", text="Why?")
     with service.court.database.writing() as connection:
         connection.exec_driver_sql("UPDATE events SET line = 'damaged' WHERE seq = 3")
@@ -237,7 +237,7 @@ def test_a_damaged_run_does_not_shut_the_docket(service, api):
 
 
 def test_a_retry_that_overlaps_its_own_appeal_gets_the_same_run(service, api, monkeypatch):
-    run, first = api.settled(api.file(loan_case(credit_score=580)))["run"], []
+    run, first = api.settled(api.file(loan_case(credit_score=580)))["runId"], []
     path, body = f"/api/runs/{run}/appeal", {"statement": "Not mine.", "idempotencyKey": "k"}
 
     def overtaken(*arguments, **more):
@@ -253,5 +253,5 @@ def test_a_link_to_a_sign_off_says_that_it_opens_the_hearing(service, api):
     run = referred(api)
     signoff = api.send_json(f"/api/runs/{run}/sign", outcome="approve", reason="Fine.")["runId"]
     made = api.send_json(f"/api/runs/{signoff}/link")
-    assert made["credential"]["runId"] == run
+    assert made["runId"] == run
     assert signoff in service.client(made["token"]).get(f"/api/runs/{run}/export").text

@@ -228,7 +228,7 @@ def test_metrics_count_requests_and_runs_and_name_no_case(service, api):
 
 
 def test_nothing_in_a_request_is_silently_ignored(api):
-    run, body = api.settled(api.file())["run"], {"packId": LENDING}
+    run, body = api.settled(api.file())["runId"], {"packId": LENDING}
     for reply, words in [
         (api.post("/api/run?hold=true", json=body), "in the body"),
         (api.post("/api/run", json=body, headers={"Idempotency-Key": ""}), "idempotencyKey"),
@@ -285,10 +285,10 @@ def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, mon
     (home / "packs").mkdir(parents=True)
     (home / "packs" / "broken.yaml").write_text("id: [")
     denied, referred, held = (
-        api.settled(api.file(loan_case(credit_score=score), hold=hold))["run"]
+        api.settled(api.file(loan_case(credit_score=score), hold=hold))["runId"]
         for score, hold in ((500, False), (None, False), (700, True))
     )
-    paper = api.send_json("/api/papers", question="Do hedgerows help bees?")["id"]
+    paper = api.send_json("/api/papers", question="Do hedgerows help bees?")["paperId"]
     export, table = f"/api/runs/{denied}/export?format=", upload("t.csv", b"id,income\n1,2\n")
     replies = [
         (api.get(export + "notice"), "fields[sender]="),
@@ -305,7 +305,7 @@ def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, mon
         (api.post("/api/run", json={"packId": LENDING, "mode": "local"}), "TRIBUNAL_BASE_URL"),
         (api.post("/api/batches", json={"packId": LENDING, "file": table}), "columns["),
         (api.post(f"/api/runs/{held}/erase", json={"reason": " "}), "Give reason"),
-        (api.post("/api/verify", json={"runId": denied}), 'no published head was given"'),
+        (api.post("/api/verify", json={"runId": denied}), "`head`"),
         (service.client("wrong").get("/api/runs"), "Ask an operator"),
     ]
 

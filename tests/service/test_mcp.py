@@ -38,7 +38,7 @@ def heard(agent, run):
 
 def two_rounds(orchestrator, part_of):
     """Take a paper to acceptance. `part_of(credential)` gives that holder's `call`."""
-    paper = orchestrator.do("create_paper", question="Do hedgerows help bees?")["id"]
+    paper = orchestrator.do("create_paper", question="Do hedgerows help bees?")["paperId"]
 
     def invited(name, role, **lens):
         invitation = orchestrator.do("invite", paperId=paper, name=name, role=role, **lens)
@@ -198,7 +198,7 @@ def test_refusals_are_tool_errors_in_the_words_of_the_http_api(service, agent):
 
 
 def test_a_credential_argument_is_a_papers_and_nothing_stronger(service, agent):
-    paper, other = (agent.do("create_paper", question="Do bees hum?")["id"] for _ in range(2))
+    paper, other = (agent.do("create_paper", question="Do bees hum?")["paperId"] for _ in range(2))
     given = agent.do("invite", paperId=paper, name="Ada", role="author")["credential"]
     assert agent.do("whoami", credential=given)["name"] == "Ada"
     assert agent.call("get_paper", {"paperId": other, "credential": given})[0] == "not_found"
@@ -227,10 +227,10 @@ def test_a_wait_ends_with_the_work_or_its_time_or_its_credential(scratch_home):
                 assert waiting.result()["account"]["status"] == "decided"
 
             paper = agent.do("create_paper", question="Do bees hum?")
-            wait = {"paperId": paper["id"], "sinceHead": paper["head"], "waitSeconds": 50}
+            wait = {"paperId": paper["paperId"], "sinceHead": paper["head"], "waitSeconds": 50}
             waiting = pool.submit(agent.do, "get_paper", **wait)
             time.sleep(0.3)
-            agent.do("save_draft", paperId=paper["id"], **draft_fields())
+            agent.do("save_draft", paperId=paper["paperId"], **draft_fields())
             wait["sinceHead"] = waiting.result()["head"]
             assert waiting.result()["status"] == "under_review"
 

@@ -23,7 +23,7 @@ def service(models, network):  # noqa: F811
 
 def send(api, text=None, name="paper.md", **more):
     file = upload(name, (text or markdown(DRAFT)).encode())
-    return api.send_json("/api/papers/review", file=file, **{"offline": True} | more)["id"]
+    return api.send_json("/api/papers/review", file=file, **{"offline": True} | more)["paperId"]
 
 
 def team(api, paper):
@@ -70,7 +70,7 @@ def test_research_searches_only_where_it_is_told_to(models, network, monkeypatch
             assert library.requests == network.requests == []
             paper = api.send_json("/api/papers/research", **asked, panel="scripted")
             assert paper["search"]["sources"][0]["title"] == "Hedgerows help bees"
-            assert at_rest(api, paper["id"])["status"] == "accepted"
+            assert at_rest(api, paper["paperId"])["status"] == "accepted"
 
 
 def test_a_restart_in_mid_review_asks_no_reviewer_twice(models):  # noqa: F811
@@ -126,7 +126,7 @@ def test_a_panel_takes_the_lenses_that_guests_leave_and_one_that_cannot_sit_says
 
 def test_an_agent_publishes_only_the_text_that_a_person_approved(service, network):  # noqa: F811
     agent, person = service.holder("agent"), service.holder("reviewer", "Pat")
-    paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["id"]
+    paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["paperId"]
     at = f"/api/papers/{paper}"
     agent.send_json(f"{at}/drafts", **draft_fields(FULL))
     assert agent.get(f"{at}/publication").json()["code"] == "invalid_state"

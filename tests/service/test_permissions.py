@@ -82,7 +82,7 @@ def table(scene):
         "list_papers": ("oruap", {"limit": 1}, None),
         "get_paper": ("oruap", paper, None),
         "get_paper_team": ("orua", paper, None),
-        "paper_report": ("oruap", paper, None),
+        "export_paper_report": ("oruap", paper, None),
         "save_draft": ("orap", paper | DRAFTED, STATE),
         "submit_review": ("p", paper | review(), None),
         "ask_verdict": ("orap", paper, None),
@@ -191,7 +191,7 @@ PARTICULAR = {
 
 def test_named_commands_take_their_role_and_name_from_a_token(scene, tribunal, monkeypatch):
     api = scene.service.operator
-    run = api.settled(api.file(loan_case(credit_score=None)))["run"]
+    run = api.settled(api.file(loan_case(credit_score=None)))["runId"]
     signing = ("sign", run, "--outcome", "approve", "--reason", "The score came in.")
     for role in ("agent", "auditor"):
         monkeypatch.setenv("TRIBUNAL_TOKEN", scene.tokens[role])

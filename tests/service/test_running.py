@@ -99,7 +99,7 @@ def test_a_restarted_server_finishes_its_runs_and_streams_resume(models, monkeyp
     monkeypatch.setenv("TRIBUNAL_OPERATOR_TOKEN", TOKEN)
     with served() as (process, url, printed), Client(url, TOKEN) as api:
         assert TOKEN not in printed
-        held, run = api.settled(api.file(hold=True))["run"], api.file(mode="local")
+        held, run = api.settled(api.file(hold=True))["runId"], api.file(mode="local")
         until(lambda: kinds(api, run).count("critique_received") == 6)
         stream = api.follow(run)
         seen = [int(id) for _, id, _ in islice(stream, 1, 11)]
@@ -140,7 +140,7 @@ def test_streams_are_limited_and_a_finished_run_is_marked_as_a_replay(court):
     (court.settings.home / "tribunal.toml").write_text("[server]\nmax_streams = 1")
     with serving() as service:
         api = service.operator
-        held, done = (api.settled(api.file(hold=it))["run"] for it in (True, False))
+        held, done = (api.settled(api.file(hold=it))["runId"] for it in (True, False))
         first, *_ = api.follow(done, pace=1)
         assert first[2]["status"] == "replay"
         stream = api.follow(held)
@@ -207,7 +207,7 @@ def test_a_provider_that_is_down_is_worth_a_retry(monkeypatch):
 @pytest.mark.parametrize("hold", [True, False])
 def test_a_stream_ends_when_its_run_is_erased(api, monkeypatch, hold):
     monkeypatch.setattr("tribunal.server.stream.PING_SECONDS", 0.2)
-    run = api.settled(api.file(hold=hold))["run"]
+    run = api.settled(api.file(hold=hold))["runId"]
     stream = api.follow(run, pace=10_000)
     assert len(list(islice(stream, 2))) == 2
     api.send_json(f"/api/runs/{run}/erase", reason="Asked to.")

@@ -185,7 +185,7 @@ def test_flags_and_the_limit_on_spans_reach_the_hearing(api):
     assert "revision_received" not in {it["kind"] for it in events}
     cut = api.settled(api.file(loan_case(credit_score=500), maxSpans=1))
     assert (len(cut["spans"]), cut["outcome"], cut["status"]) == (1, "deny", "awaiting_signoff")
-    assert api.send_json("/api/verify", runId=cut["run"])["verify"]["ok"]
+    assert api.send_json("/api/verify", runId=cut["runId"])["verify"]["ok"]
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_each_ending_is_sent_once_signed_and_without_content(receiver, network, 
         desk = Desk(Lab(service.court))
         desk.approve()
         desk.send()
-        until(lambda: len(deliveries(service, state="delivered")) == 7)
+        until(lambda: len(deliveries(service, status="delivered")) == 7)
     told = [(it.event["type"], it.event["data"]["outcome"]) for it in receiver.got]
     assert sorted(told) == [
         ("hearing.awaiting_signoff", "deny"),
@@ -125,12 +125,13 @@ def test_each_ending_is_sent_once_signed_and_without_content(receiver, network, 
         ("paper.published", "published"),
     ]
     assert first.path == f"/in?{QUERY}"
+    assert first.event["version"] == 1
     assert first.event["data"] == {
-        "version": 1,
-        "runId": account["run"],
+        "runId": account["runId"],
         "parent": None,
         "packId": LENDING,
         "caseId": "A-1",
+        "paperId": None,
         "status": "decided",
         "outcome": "approve",
         "head": account["head"],
@@ -151,7 +152,7 @@ def test_it_starts_from_now_misses_nothing_while_down_and_two_servers_send_once(
     runs = [decide(court, loan(id=f"down-{number}")).run for number in range(3)]
     with serving(worker=False) as service, serving(worker=False):
         runs += [decide(court, loan(id=f"up-{number}")).run for number in range(9)]
-        until(lambda: len(deliveries(service, state="delivered")) == len(runs))
+        until(lambda: len(deliveries(service, status="delivered")) == len(runs))
         page = service.operator.read("/api/webhooks/deliveries", limit=5)
         listed = page["deliveries"] + deliveries(service, after=page["next"])
     assert [it["runId"] for it in listed] == runs[::-1]
@@ -168,10 +169,10 @@ def test_failures_are_retried_under_one_id_given_up_and_sent_again(
     receiver.set_up()
     with serving(worker=False) as service:
         decide(court, loan())
-        (failed,) = until(lambda: deliveries(service, state="failed"))
+        (failed,) = until(lambda: deliveries(service, status="failed"))
         assert (failed["attempts"], failed["answer"], len(receiver.got)) == (3, "HTTP 500", 3)
         service.operator.send_json(f"/api/webhooks/deliveries/{failed['deliveryId']}/redeliver")
-        until(lambda: deliveries(service, state="delivered"))
+        until(lambda: deliveries(service, status="delivered"))
         assert service.operator.post("/api/webhooks/deliveries/no/redeliver").status_code == 404
     assert receiver.got[1].at - receiver.got[0].at >= 0.99
     sent = {(it.path, it.headers["webhook-id"], json.dumps(it.event)) for it in receiver.got}
@@ -204,8 +205,8 @@ def test_a_timeout_is_retried_later_and_an_erasure_removes_it(
     with serving(worker=False) as service:
         run = decide(court, loan()).run
         (late,) = until(lambda: [it for it in deliveries(service) if it["answer"]])
-        assert (late["state"], late["answer"]) == ("pending", "no answer in time")
-        assert 3000 < late["at"] / 1000 - time.time() <= 3600 * 1.2
+        assert (late["status"], late["answer"]) == ("pending", "no answer in time")
+        assert 3000 < late["dueAt"] / 1000 - time.time() <= 3600 * 1.2
         service.operator.send_json(f"/api/runs/{run}/erase", reason="On request.")
         assert deliveries(service) == []
 
@@ -218,9 +219,9 @@ def test_what_a_dead_server_had_claimed_is_sent_by_the_next(backend, receiver, c
     outbox.fill(court.database, "crm", endpoint.message_on)
     (claimed,) = outbox.claim(court.database, "crm", 8, 500)
     with serving(worker=False) as service:
-        until(lambda: deliveries(service, state="delivered"))
+        until(lambda: deliveries(service, status="delivered"))
         outbox.settle(court.database, claimed, "failed", "too late")
-        assert [(it["state"], it["attempts"]) for it in deliveries(service)] == [("delivered", 2)]
+        assert [(it["status"], it["attempts"]) for it in deliveries(service)] == [("delivered", 2)]
     assert receiver.got[0].at * 1000 >= claimed.due_ms
 
 
@@ -229,13 +230,13 @@ def test_an_endpoint_that_is_gone_is_sent_nothing_until_the_operator_says(receiv
     receiver.set_up()
     with serving(worker=False) as service:
         decide(court, loan())
-        (gone,) = until(lambda: deliveries(service, state="failed"))
+        (gone,) = until(lambda: deliveries(service, status="failed"))
         decide(court, loan(id="B"))
-        until(lambda: deliveries(service, state="pending"))
+        until(lambda: deliveries(service, status="pending"))
         assert outbox.claim(court.database, "crm", 8, 500) == []
         assert "crm" in service.operator.read("/api/webhooks/deliveries")["quietUntil"]
         service.operator.send_json(f"/api/webhooks/deliveries/{gone['deliveryId']}/redeliver")
-        until(lambda: len(deliveries(service, state="delivered")) == 2)
+        until(lambda: len(deliveries(service, status="delivered")) == 2)
 
 
 URL = f'url = "http://127.0.0.1/in?{QUERY}"\n'

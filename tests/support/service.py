@@ -58,7 +58,7 @@ class Client(httpx.Client):
 
     def settled(self, run):
         """Wait until a hearing has ended or paused, and return its account."""
-        until(lambda: self.read(f"/api/runs/{run}", start=10**6)["status"] != "running")
+        until(lambda: self.read(f"/api/runs/{run}", afterSeq=10**6)["status"] != "running")
         return self.read(f"/api/runs/{run}/hearing")["account"]
 
     def follow(self, run, headers=None, **query):

@@ -28,7 +28,7 @@ def care_case(id="PA-7", **more):
 def decide_table(client, name, rows):
     file = upload(name, "\n".join([COLUMNS, *rows]).encode())
     batch = client.send_json("/api/batches", file=file, packId=LENDING)["batchId"]
-    until(lambda: client.read(f"/api/batches/{batch}")["state"] == "finished")
+    until(lambda: client.read(f"/api/batches/{batch}")["status"] == "finished")
     return batch
 
 

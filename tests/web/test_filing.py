@@ -6,10 +6,11 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from tests.packs.test_tenancy import PACK
 from tests.support.hearings import honest, over_http
 from tests.support.model_server import ModelServer
 from tests.support.pdfs import pdf
-from tests.support.service import LENDING, loan_case, serving
+from tests.support.service import LENDING, loan_case, serving, until
 from tests.web.filling import INSURANCE, care_case, heard
 from tribunal.actions.verify import verify_bytes
 from tribunal.intake.values import read_value
@@ -85,7 +86,7 @@ def test_own_case_with_a_document_to_a_verdict_to_a_record_that_verifies(page, s
         page.get_by_role("link", name="Download the page").click()
     record = download.value.path().read_bytes()
     report = verify_bytes(record, account["head"], as_page=True)
-    assert (report.ok, report.run) == (True, account["run"])
+    assert (report.ok, report.run) == (True, account["runId"])
     assert b"widowed" not in record
     assert b"private remark" not in record
 
@@ -129,7 +130,9 @@ def test_a_refusal_is_shown_at_its_field_and_nothing_is_lost_or_filed_twice(page
     submit.click()
     expect(page.get_by_text("status 408")).to_be_visible()
     account, _ = filed(page, service, "Hear this case")
-    assert [it["runId"] for it in service.operator.read("/api/search")["runs"]] == [account["run"]]
+    assert [it["runId"] for it in service.operator.read("/api/search")["runs"]] == [
+        account["runId"]
+    ]
 
 
 def test_an_example_is_the_same_case_filled_in_or_heard_at_once(page, service):
@@ -221,3 +224,23 @@ def test_an_appeal_with_a_corrected_fact_changes_the_outcome(page, service):
     page.goto(f"/runs/{run}/appeal")
     later = page.get_by_role("link", name="See the appeal")
     expect(later).to_have_attribute("href", f"/runs/{account['run']}")
+
+
+def test_a_signer_sees_a_ground_that_holds_and_an_appeal_takes_a_fact_off(page, service):
+    packs = service.court.settings.home / "packs"
+    packs.mkdir()
+    for name in ("tenancy", "stricter"):
+        (packs / f"{name}.yaml").write_text(PACK)
+    case = {"id": "T-1", "facts": {"rent": 1000, "evicted_on": "2025-06-14"}}
+    run = service.operator.send_json("/api/run", packId="tenancy", case=case)["runId"]
+    until(lambda: service.operator.read(f"/api/runs/{run}/hearing")["account"]["outcome"])
+    page.goto(f"/runs/{run}/sign")
+    expect(page.get_by_text("Evicted: holds on the facts. You were evicted.")).to_be_visible()
+    page.goto("/docket")
+    expect(page.get_by_role("row", name="T-1")).to_contain_text("Rental application (tenancy)")
+    page.goto(f"/runs/{run}/appeal")
+    fill(page, {"Statement": "That was a namesake.", "Income": "4000"})
+    page.get_by_label("Take the evicted on off the record").check()
+    account, started = filed(page, service, "Hear the appeal")
+    assert [it["id"] for it in started["case"]["facts"]] == ["rent", "income"]
+    assert account["outcome"] == "accept"

@@ -104,7 +104,7 @@ def test_a_question_is_researched_offline_while_the_page_watches(page, models, n
 
 def test_guests_review_a_paper_full_of_markup_and_a_person_approves_it(tabs, service, network):  # noqa: F811
     agent = service.holder("agent")
-    paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["id"]
+    paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["paperId"]
     page = tabs.open(f"/papers/{paper}")
     expect(page.get_by_text("No draft yet")).to_be_visible()
     page.get_by_text("Invite someone").click()

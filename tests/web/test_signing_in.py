@@ -112,8 +112,8 @@ def test_a_bad_address_gets_a_page_with_the_right_status(service):
         ("/batches/none/rows", 404, "Nothing is here"),
         ("/runs?status=happy", 400, "status"),
         ("/runs?search=%00", 400, "U+0000"),
-        ("/guard?before=x", 400, "before"),
-        ("/access?offset=-1", 400, "offset"),
+        ("/guard?after=x", 400, "after"),
+        ("/access?after=-1", 400, "after"),
     ]:
         reply = service.operator.get(path)
         assert (reply.status_code, reply.headers["content-type"][:9]) == (status, "text/html"), path

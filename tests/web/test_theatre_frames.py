@@ -85,7 +85,7 @@ def test_frames_and_pages_are_refused_as_the_api_refuses_them(service):
     assert "format=bundle" in page
     assert not re.search("auditor-link|format=notice|/appeal", page)
 
-    paper = service.operator.send_json("/api/papers", question="Does it hold?")["id"]
+    paper = service.operator.send_json("/api/papers", question="Does it hold?")["paperId"]
     assert service.operator.get(f"/runs/{paper}").headers["location"] == f"/papers/{paper}"
     assert service.operator.get(f"/runs/{paper}/frames").status_code == 400
 

@@ -28,6 +28,7 @@ MAX_SPOKEN = 5000
 class History(Struct):
     """A hearing, and what has been bound to it since."""
 
+    started: HearingStarted
     account: Account
     signed: Signed | None
     late_words: list[HumanIntervention]
@@ -38,7 +39,18 @@ class History(Struct):
     @property
     def standing_appeal(self) -> Run | None:
         """The appeal that is being heard, or that has taken this hearing's place."""
-        return next((it for it in self.appeals if it.outcome or it.status in UNFINISHED), None)
+        return next((it for it in self.appeals if stands(it.status, it.outcome)), None)
+
+
+def stands(status: str, outcome: str | None) -> bool:
+    """Say whether an appeal counts. One that was cancelled or erased does not."""
+    return bool(outcome) or status in UNFINISHED
+
+
+def appeal_of(court: Court, hearing: str) -> Run | None:
+    """Return a hearing's standing appeal, without reading either record."""
+    appeals = list_runs(court.database, procedure="decide", parent=hearing)
+    return next((it for it in appeals if stands(it.status, it.outcome)), None)
 
 
 def spoken(name: str, text: str) -> str:
@@ -59,8 +71,10 @@ def history(court: Court, name: str) -> History:
         runs = (it for it in bound if it.procedure == procedure and it.status == "decided")
         return [open_sitting(court, it).entries[0].payload for it in runs]
 
+    entries = open_sitting(court, run).entries
     return History(
-        account=account_of(open_sitting(court, run).entries),
+        started=entries[0].payload,
+        account=account_of(entries),
         signed=next(iter(openers("signoff")), None),
         late_words=[said.word for said in openers("late_word")],
         appeals=[it for it in bound if it.procedure == "decide"],
@@ -69,13 +83,18 @@ def history(court: Court, name: str) -> History:
 
 
 def docket(
-    court: Court, pack: str | None = None, after: str | None = None, limit: int | None = None
+    court: Court,
+    pack: str | None = None,
+    after: str | None = None,
+    limit: int | None = None,
+    *,
+    among_held: bool = True,
 ) -> list[Run]:
-    """List the hearings that wait for a person: those held in session, then the rest by age."""
+    """List the hearings that wait for a person: those held in session, then the rest by age.
+
+    `among_held` says in which part the run `after` was listed. It may have moved on since.
+    """
     find = partial(list_runs, court.database, procedure="decide", subject=pack, oldest_first=True)
-    # A hearing that has left the docket since it ended a page leads on to all who still wait.
-    last = find_run(court.database, after, even_erased=True) if after else None
-    among_held = last is None or last.status not in WAITING
     paused = find(statuses=("paused",), after=after) if among_held else []
     held = list(islice((run for run in paused if is_held(court, run)), limit))
     return (held + find(waiting=True, after=None if among_held else after, limit=limit))[:limit]
@@ -94,15 +113,14 @@ def sign(
     """Record a person's decision. It may differ from the panel's, and from the pack's rules."""
     run = find_hearing(court, name)
     sitting = open_sitting(court, run)
-    started: HearingStarted = sitting.entries[0].payload
     past = history(court, run.id)
-    account, pack = past.account, started.pack
+    account, pack = past.account, past.started.pack
     _check_waiting(past)
     final = {it.id: it for it in pack.outcomes if it.effect != "referral"}
     chosen = final[tree_of(outcome, "the outcome").choice(final)]
     own = [ground.id for ground in pack.grounds if ground.outcome == chosen.id]
     named = tuple(dict.fromkeys(tree_of(it, "the ground").choice(own) for it in grounds))
-    sheet = Worksheet(pack, started.case)
+    sheet = Worksheet(pack, past.started.case)
     try:
         return record_beside(
             court,

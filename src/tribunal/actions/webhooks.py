@@ -5,9 +5,11 @@ import hmac
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Literal
 
 import msgspec
 
+from tribunal.actions.catalog.runs import matter_of
 from tribunal.errors import InputError
 from tribunal.intake.names import listed, shown, suggest
 from tribunal.ledger.canonical import digest
@@ -16,8 +18,18 @@ from tribunal.settings import Settings
 from tribunal.store.outbox import Message
 from tribunal.store.runs import Run
 
-PAYLOAD_VERSION = 1
-EVENTS = {
+EventType = Literal[
+    "hearing.decided",
+    "hearing.awaiting_signoff",
+    "hearing.referred",
+    "hearing.cancelled",
+    "hearing.signed",
+    "paper.decided",
+    "paper.cancelled",
+    "paper.published",
+]
+
+EVENTS: dict[tuple[str, str], EventType] = {
     ("decide", "decided"): "hearing.decided",
     ("decide", "awaiting_signoff"): "hearing.awaiting_signoff",
     ("decide", "referred"): "hearing.referred",
@@ -30,6 +42,28 @@ EVENTS = {
 """By the procedure of a run, and the status that it ended with."""
 
 _PREFIX, _KEY_BYTES = "whsec_", range(24, 65)
+
+
+class Ending(msgspec.Struct, frozen=True, rename="camel"):
+    """A run that has ended. A hearing has `packId` and `caseId`, and a paper `paperId`."""
+
+    run_id: str
+    parent: str | None
+    pack_id: str | None
+    case_id: str | None
+    paper_id: str | None
+    status: str
+    outcome: str | None
+    head: str
+
+
+class Event(msgspec.Struct, frozen=True):
+    """A webhook's body. A field may be added within a version, but none is removed or changed."""
+
+    version: Literal[1]
+    type: EventType
+    timestamp: datetime
+    data: Ending
 
 
 class _Written(msgspec.Struct, frozen=True):
@@ -52,12 +86,9 @@ class Endpoint:
         event = EVENTS.get((run.procedure, run.status))
         if event is None or event not in self.events:
             return None
-        about = {"version": PAYLOAD_VERSION, "runId": run.id, "parent": run.parent}
-        if event.startswith("hearing."):
-            about |= {"packId": run.subject, "caseId": run.case_id}
-        about |= {"status": run.status, "outcome": run.outcome, "head": run.head}
+        ending = Ending(run.id, run.parent, *matter_of(run), run.status, run.outcome, run.head)
         when = datetime.fromtimestamp(run.updated_ms / 1000, UTC)
-        body = msgspec.json.encode({"type": event, "timestamp": when, "data": about})
+        body = msgspec.json.encode(Event(1, event, when, ending))
         return Message(f"msg_{digest(f'{self.name} {run.id}'.encode())[:32]}", event, body.decode())
 
     def headers(self, id: str, seconds: int, body: bytes) -> dict[str, str]:

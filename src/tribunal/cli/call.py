@@ -1,5 +1,6 @@
 """`tribunal call`."""
 
+import os
 import sys
 
 import click
@@ -31,7 +32,7 @@ def call(name: str | None, request: str) -> None:
     court = open_court()
     try:
         most = find_action(name).max_body
-        data = sys.stdin.buffer.read(most + 1) if request == "-" else request.encode()
+        data = sys.stdin.buffer.read(most + 1) if request == "-" else os.fsencode(request)
         check_size(len(data), most)
         result = perform(court, local_caller(court, person=sys.stdin.isatty()), name, data)
     except TribunalError as error:

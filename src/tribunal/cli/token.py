@@ -7,7 +7,7 @@ import click
 
 from tribunal.actions.access import ROLES, local_caller
 from tribunal.actions.catalog import perform
-from tribunal.actions.catalog.credentials import LINK_HOURS
+from tribunal.actions.catalog.credentials import LINK_HOURS, Credential, Credentials, NewCredential
 from tribunal.actions.records import find_named
 from tribunal.cli.context import open_court
 from tribunal.cli.output import json_option, print_json, say, table
@@ -18,13 +18,13 @@ def _perform(name: str, /, **arguments: object) -> Any:
     return perform(court, local_caller(court), name, arguments)
 
 
-def _show(issued: Any, as_json: bool) -> None:
+def _show(issued: NewCredential, as_json: bool) -> None:
     if as_json:
         print_json(issued)
         return
     say(issued.token)
     say(f"It is shown once. On the server's address, its link is {issued.path}", err=True)
-    say(f"To end it: tribunal token revoke {issued.credential.id}", err=True)
+    say(f"To end it: tribunal token revoke {issued.id}", err=True)
 
 
 @click.group()
@@ -58,9 +58,11 @@ def link(run_id: str, name: str, hours: int, as_json: bool) -> None:
 @json_option
 def list_tokens(as_json: bool) -> None:
     """List tokens and links, without their secrets."""
-    found: list[Any] = []
-    while page := _perform("list_tokens", offset=len(found)).tokens:
-        found += page
+    page: Credentials = _perform("list_tokens")
+    found = page.tokens
+    while page.next:
+        page = _perform("list_tokens", after=page.next)
+        found += page.tokens
     if as_json:
         print_json({"tokens": found})
     elif found:
@@ -82,7 +84,7 @@ def revoke(token_id: str, as_json: bool) -> None:
         say(f"{ended.id}, held by {ended.name}, no longer works.")
 
 
-def _standing(credential: Any) -> str:
+def _standing(credential: Credential) -> str:
     if not credential.valid:
         return "revoked" if credential.revoked_at else "expired"
     if credential.expires_at is None:

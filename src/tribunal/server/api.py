@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 
 from tribunal.actions.access import NOBODY
 from tribunal.actions.catalog import catalog, perform
-from tribunal.actions.catalog.action import Action
+from tribunal.actions.catalog.action import KEY_FIELD, Action
 from tribunal.actions.catalog.arguments import check_size, fields_of
 from tribunal.actions.catalog.faults import Fault
 from tribunal.errors import InputError
@@ -19,7 +19,7 @@ from tribunal.server.gate import PROBES
 from tribunal.server.replies import reply
 from tribunal.server.site import Site, caller_of
 
-KEY_HEADER, KEY_FIELD = "Idempotency-Key", "idempotencyKey"
+KEY_HEADER = "Idempotency-Key"
 
 
 def add_api(app: FastAPI, site: Site) -> None:
@@ -27,10 +27,6 @@ def add_api(app: FastAPI, site: Site) -> None:
     for action in sorted(catalog().values(), key=lambda action: action.path.count("{")):
         methods = ["GET", "HEAD"] if action.path in PROBES else [action.method]
         app.add_api_route(action.path, _endpoint(site, action), methods=methods)
-
-
-def takes_key(action: Action) -> bool:
-    return KEY_FIELD in action.request.__struct_encode_fields__
 
 
 async def body_of(request: Request, most: int) -> bytes:
@@ -59,7 +55,7 @@ def _endpoint(site: Site, action: Action) -> Callable[[Request], Awaitable[Respo
         else:
             given = fields_of(await body_of(request, action.max_body))
         outside = dict(request.path_params)
-        if takes_key(action) and KEY_HEADER in request.headers:
+        if action.takes_key and KEY_HEADER in request.headers:
             outside[KEY_FIELD] = request.headers[KEY_HEADER]
         for name in outside.keys() & given.keys():
             if msgspec.json.encode(given[name]) != msgspec.json.encode(outside[name]):

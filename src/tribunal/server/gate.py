@@ -44,7 +44,8 @@ _HEADERS = {
 _CROSS_ORIGIN = {
     "Access-Control-Allow-Methods": "GET, POST, DELETE",
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, "
-    f"Mcp-Protocol-Version, Mcp-Session-Id, A2A-Version, {TOKEN_HEADER}",
+    f"Mcp-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id, A2A-Version, {TOKEN_HEADER}",
+    "Access-Control-Expose-Headers": "Content-Disposition, Retry-After",
     "Vary": "Origin",
 }
 

@@ -1,36 +1,49 @@
 """The OpenAPI document, made from the catalog's own types."""
 
-import json
 import re
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated
 
 import msgspec
 from fastapi import FastAPI, Request, Response
+from msgspec import UNSET, Meta, UnsetType
 
-from tribunal.actions.access import ROLES
 from tribunal.actions.catalog import catalog
-from tribunal.actions.catalog.action import Action, Download, Reply
+from tribunal.actions.catalog.action import KEY_FIELD, Action, Download, Reply, among
+from tribunal.actions.catalog.faults import STATUSES
+from tribunal.actions.catalog.once import Key
+from tribunal.actions.webhooks import Event
 from tribunal.server import sessions, stream
-from tribunal.server.api import KEY_HEADER, takes_key
+from tribunal.server.api import KEY_HEADER
 from tribunal.server.gate import COOKIE
+from tribunal.server.schema_names import RESULTS
+from tribunal.server.schemas import Json, Schemas
 from tribunal.server.site import Site
 
-Json = dict[str, Any]
-
-_REF = "#/components/schemas/{name}"
+_CONVENTIONS = (
+    "Ids are given whole. A field that ends in `At` is a time, in milliseconds since 1970. Money "
+    "is a decimal in a string. To page a list, pass its `next` as `after`, until `next` is null. "
+    "A request may hold no field that is not described here. A reply may gain fields, and an "
+    "enumeration values, in a later release."
+)
 _SCHEMES = {
     "token": {"type": "http", "scheme": "bearer"},
     "session": {"type": "apiKey", "in": "cookie", "name": COOKIE},
 }
+_OPEN: Json = {"security": []}
 
 
-class Error(Reply, frozen=True):
-    """Why a request was refused. `code` is for programs."""
+class _Refusal(Reply, frozen=True):
+    """Why a request was refused. `error` is for people, and `code` for programs."""
 
     error: str
-    code: str
+    code: Annotated[str, among(*STATUSES)]
+    fields: Annotated[dict[str, str], Meta(description="What a notice lacks.")] | UnsetType = UNSET
+
+
+class _Done(Reply, frozen=True):
+    ok: bool
 
 
 def add_openapi(app: FastAPI, site: Site) -> None:
@@ -46,93 +59,101 @@ def _encoded() -> bytes:
 
 
 def document() -> Json:
-    actions = list(catalog().values())
-    types = [Error, stream.Following, *(it for a in actions for it in (a.request, a.result))]
-    (error, following, *refs), schemas = _components(types)
-    refused = {"default": _json("A refusal.", error)}
-
-    def resolved(ref: Json) -> Json:
-        return dict(schemas[ref["$ref"].rpartition("/")[2]])
-
+    """Return the document. It needs no server or store."""
+    actions = catalog()
+    named = {name: action.request for name, action in actions.items()}
+    named |= {name: actions[action].result for action, name in RESULTS.items()}
+    named |= {"Refusal": _Refusal, "Done": _Done, "WebhookEvent": Event}
+    results = (action.result for action in actions.values())
+    schemas = Schemas([*named.values(), *results, stream.Following, Key], named)
     paths: dict[str, Json] = {}
-    for action, request, result in zip(actions, refs[::2], refs[1::2], strict=True):
-        operation = _operation(action, resolved(request), result)
-        operation["responses"] |= refused
-        paths.setdefault(action.path, {})[action.method.lower()] = operation
-    run = {"name": "runId", "in": "path", "required": True, "schema": {"type": "string"}}
-    last = {"name": "Last-Event-ID", "in": "header", "schema": {"type": "integer", "minimum": -1}}
-    events = {"description": "Events.", "content": {"text/event-stream": {}}}
-    paths[stream.PATH] = {
-        "get": {
-            "operationId": "follow_run",
-            "summary": "Stream a run: a `ledger` for each event, and a `status` at each change.",
-            "parameters": [run, last, *_parameters(resolved(following), "query")],
-            "responses": {"200": events} | refused,
-        }
-    }
-    done = {"200": _json("Done.", {"type": "object"})} | refused
-    paths[sessions.PATH] = {
-        "post": {"operationId": "sign_in", "summary": "Open a session.", "responses": done},
-        "delete": {
-            "operationId": "sign_out",
-            "summary": "End it.",
-            "responses": done,
-            "security": [],
-        },
-    }
-    paths["/api/ready"] = {
-        "get": {
-            "operationId": "ready",
-            "summary": "Say if the store can be used.",
-            "responses": done,
-            "security": [],
-        }
-    }
+    for action in actions.values():
+        paths.setdefault(action.path, {})[action.method.lower()] = _operation(action, schemas)
+    paths |= _other_paths(schemas)
+    for operation in (it for path in paths.values() for it in path.values()):
+        operation["responses"]["default"] = _json("A refusal.", schemas.of(_Refusal))
+    webhooks = {"runEnded": {"post": _webhook(schemas)}}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Tribunal", "version": version("tribunal")},
+        "info": {"title": "Tribunal", "version": version("tribunal"), "description": _CONVENTIONS},
         "security": [{name: []} for name in _SCHEMES],
         "paths": paths,
-        "components": {"schemas": schemas, "securitySchemes": _SCHEMES},
+        "webhooks": webhooks,
+        "components": {"schemas": schemas.components(), "securitySchemes": _SCHEMES},
     }
 
 
-def _components(types: list[Any]) -> tuple[list[Json], Json]:
-    """Two types of one name are told apart by their layer, so that moving a module renames none."""
-    text = json.dumps(msgspec.json.schema_components(types, ref_template=_REF))
-    text = re.sub(
-        r"\btribunal\.(\w+)(?:\.\w+)*\.([A-Z]\w+)", lambda it: it[1].title() + it[2], text
-    )
-    refs, schemas = json.loads(text)
-    return refs, schemas
-
-
-def _operation(action: Action, request: Json, result: Json) -> Json:
-    fields, required = request["properties"], request["required"]
-    in_path = re.findall(r"\{(\w+)\}", action.path)
+def _operation(action: Action, schemas: Schemas) -> Json:
+    request = schemas.spelt_out(action.request)
+    fields, in_path = request["properties"], re.findall(r"\{(\w+)\}", action.path)
+    path = {"properties": {name: fields[name] for name in in_path}, "required": in_path}
     rest = request | {
         "properties": {name: it for name, it in fields.items() if name not in in_path},
-        "required": [name for name in required if name not in in_path],
+        "required": [name for name in request["required"] if name not in in_path],
     }
-    path = {"properties": {name: fields[name] for name in in_path}, "required": in_path}
     summary, _, more = action.description.partition("\n")
-    roles = [it for it in (*ROLES, "link", "participant") if it in action.roles]
-    file = {"description": "A file.", "content": {"*/*": {}}}
     operation: Json = {
         "operationId": action.name,
         "summary": summary,
-        "description": f"{more.strip()}\n\nFor: {', '.join(roles)}.".strip(),
+        "description": f"{more.strip()}\n\nFor: {', '.join(action.holders)}.".strip(),
         "parameters": _parameters(path, "path"),
-        "responses": {"2XX": file if action.result is Download else _json("The result.", result)},
+        "responses": _responses(action, schemas),
     }
     if action.method == "GET":
         operation["parameters"] += _parameters(rest, "query")
     else:
-        operation["requestBody"] = _json("The request.", rest) | {"required": True}
-    if takes_key(action):
-        key = {"type": "string", "minLength": 1, "maxLength": 255}
-        operation["parameters"].append({"name": KEY_HEADER, "in": "header", "schema": key})
-    return operation | ({"security": []} if "nobody" in action.roles else {})
+        name = action.name.title().replace("_", "") + "Request"
+        body = schemas.keep(name, rest) if rest["properties"] else rest
+        operation["requestBody"] = _json("The request.", body) | {
+            "required": bool(rest["required"])
+        }
+    if action.takes_key:
+        same = {"description": f"The same as the field `{KEY_FIELD}`.", "schema": schemas.of(Key)}
+        operation["parameters"].append({"name": KEY_HEADER, "in": "header"} | same)
+    return operation | (_OPEN if "nobody" in action.roles else {})
+
+
+def _responses(action: Action, schemas: Schemas) -> Json:
+    if action.result is Download:
+        return {"200": {"description": "A file.", "content": {"*/*": {}}}}
+    statuses = ("200", "202") if hasattr(action.result, "http_status") else ("200",)
+    return {status: _json("The result.", schemas.of(action.result)) for status in statuses}
+
+
+def _other_paths(schemas: Schemas) -> dict[str, Json]:
+    """Describe the routes that are no actions, since only HTTP has them."""
+
+    def plain(name: str, summary: str) -> Json:
+        responses = {"200": _json("Done.", schemas.of(_Done))}
+        return {"operationId": name, "summary": summary, "responses": responses}
+
+    run = {"name": "runId", "in": "path", "required": True, "schema": {"type": "string"}}
+    last = {"name": "Last-Event-ID", "in": "header", "schema": {"type": "integer", "minimum": -1}}
+    follow = {
+        "operationId": "follow_run",
+        "summary": "Stream a run: a `ledger` for each event, and a `status` at each change.",
+        "parameters": [run, last, *_parameters(schemas.spelt_out(stream.Following), "query")],
+        "responses": {"200": {"description": "Events.", "content": {"text/event-stream": {}}}},
+    }
+    return {
+        stream.PATH: {"get": follow},
+        sessions.PATH: {
+            "post": plain("sign_in", "Open a browser's session, which a cookie then carries."),
+            "delete": plain("sign_out", "End a browser's session.") | _OPEN,
+        },
+        "/api/ready": {"get": plain("ready", "Say if the store can be used.") | _OPEN},
+    }
+
+
+def _webhook(schemas: Schemas) -> Json:
+    headers = ("webhook-id", "webhook-timestamp", "webhook-signature")
+    signed = {"properties": {name: {"type": "string"} for name in headers}, "required": headers}
+    return _OPEN | {
+        "summary": "A run has ended. The message is signed as Standard Webhooks specifies.",
+        "parameters": _parameters(signed, "header"),
+        "requestBody": _json("The event.", schemas.of(Event)) | {"required": True},
+        "responses": {"2XX": {"description": "It is delivered."}},
+    }
 
 
 def _parameters(shape: Json, place: str) -> list[Json]:

@@ -25,5 +25,4 @@ def reply(result: object) -> Response:
 
 def refusal(fault: Fault, headers: Mapping[str, str] = {}) -> Response:
     challenge = {"WWW-Authenticate": "Bearer"} if fault.status == 401 else {}
-    body = {key: text.encode(errors="replace").decode() for key, text in fault.body().items()}
-    return json_reply(body, fault.status, {**challenge, **headers})
+    return json_reply(fault.body(), fault.status, {**challenge, **headers})

@@ -12,6 +12,7 @@ from starlette.responses import StreamingResponse
 
 from tribunal.actions.access import Caller, identify_digest
 from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.action import AfterSeq
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.actions.catalog.lookup import visible_run
 from tribunal.actions.catalog.runs import progress_of
@@ -28,7 +29,7 @@ PING_SECONDS = 15
 
 
 class Following(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
-    after_seq: Annotated[int, msgspec.Meta(ge=-1, description="As `Last-Event-ID`.")] = -1
+    after_seq: AfterSeq = -1
     pace: Annotated[int, msgspec.Meta(ge=0, le=10_000, description="Milliseconds an event.")] = 0
 
 
@@ -110,7 +111,7 @@ class _Stream:
             result = msgspec.json.decode(lines[-1])["payload"]
             said = {name: result[name] for name in ("finalAnswer", "stoppedBy")}
             if run.status == "cancelled":
-                asked = {"runId": run.id, "start": run.length}
+                asked = {"runId": run.id, "afterSeq": run.length}
                 record = await self._site.perform(self._caller, "get_run", asked)
                 said["cancellation"] = record.cancellation
         except TribunalError as error:

@@ -21,6 +21,7 @@ _TOPICS = (
     "records",
     "checks",
     "batches",
+    "paper_openings",
     "papers",
     "paper_teams",
     "publishing",

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -14,6 +14,7 @@ from tribunal.actions.catalog.wording import without_folders
 from tribunal.actions.court import Court
 from tribunal.errors import Forbidden, TribunalError, Unauthorized
 
+S = TypeVar("S", bound=msgspec.Struct)
 Roles = frozenset[Standing]
 
 OPERATORS: Roles = frozenset({"operator"})
@@ -26,21 +27,35 @@ READERS: Roles = MEMBERS | {"link"}
 HOLDERS: Roles = READERS | {"participant"}
 ANYONE: Roles = HOLDERS | {"nobody"}
 
+KEY_FIELD = "idempotencyKey"
 MAX_BODY = 2 * 2**20
 MAX_UPLOAD_BODY = 48 * 2**20
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Words = Annotated[str, Meta(min_length=1, max_length=5000)]
-PageSize = Annotated[int, Meta(ge=1, le=200)]
-Offset = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Actor = Annotated[str, Meta(description="Ignored: the name is the credential's.")]
+Seq = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+AfterSeq = Annotated[int, Meta(ge=-1, le=2**31 - 1, description="Only the events after this one.")]
 
 
+# It has no docstring, since that would be published as the description of a request with no fields.
 class Request(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
-    """No fields."""
+    def check(self, court: Court, caller: Caller) -> None:
+        """Refuse what any action would refuse of such a request."""
 
 
 class Reply(msgspec.Struct, frozen=True, rename="camel"):
     """Something that an action returns."""
+
+
+def among(*values: str) -> Meta:
+    """Publish the values of a reply's field that the store gives as plain text."""
+    return Meta(extra_json_schema={"enum": sorted(values)})
+
+
+def respelt(kind: type[S], shown: msgspec.Struct, **changes: object) -> S:
+    """Return a struct of a lower layer as its subclass, which gives keys the service's names."""
+    return kind(**msgspec.structs.asdict(shown) | changes)
 
 
 class Upload(Request, frozen=True):
@@ -75,6 +90,16 @@ class Action:
     """Whether it may take seconds, as by waiting on a network or reading the whole store."""
     handler: Callable[[Court, Caller, Any], Any]
 
+    @property
+    def takes_key(self) -> bool:
+        return KEY_FIELD in self.request.__struct_encode_fields__
+
+    @property
+    def holders(self) -> list[Standing]:
+        """The kinds of credential that may use it, the strongest first."""
+        every: tuple[Standing, ...] = (*ROLES, "link", "participant")
+        return [it for it in every if it in self.roles]
+
     def allows(self, caller: Caller) -> bool:
         return caller.role in self.roles
 
@@ -83,11 +108,12 @@ class Action:
             return
         if caller.role == "nobody":
             raise Unauthorized("This needs a credential. Send it as `Authorization: Bearer TOKEN`.")
-        needed = " or ".join(role for role in ROLES if role in self.roles) or "participant"
+        needed = " or ".join(self.holders)
         raise Forbidden(f"The role {caller.role} may not use {self.name}. It is for: {needed}.")
 
     def run(self, court: Court, caller: Caller, request: Request) -> object:
         try:
+            request.check(court, caller)
             result = self.handler(court, caller, request)
             return asyncio.run(result) if inspect.iscoroutine(result) else result
         except TribunalError as error:

@@ -1,6 +1,7 @@
 """Filing a table of cases for workers, and following, reporting on and comparing batches."""
 
 import io
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 import msgspec
@@ -9,10 +10,10 @@ from msgspec import Meta
 from tribunal.actions.access import Caller
 from tribunal.actions.batch.compare import compare_results
 from tribunal.actions.batch.deciding import Forecast, forecast
-from tribunal.actions.batch.progress import Progress, progress_of
+from tribunal.actions.batch.progress import progress_of
 from tribunal.actions.batch.queued import file_upload
 from tribunal.actions.batch.report import report_of
-from tribunal.actions.batch.results import page_of_rows, summary_of, write_results
+from tribunal.actions.batch.results import all_rows, page_of_rows, summary_of
 from tribunal.actions.batch.setup import Again, Manner, Setup
 from tribunal.actions.batch.table import Caseload
 from tribunal.actions.bench import open_bench
@@ -22,24 +23,33 @@ from tribunal.actions.catalog.action import (
     PEOPLE,
     Download,
     Name,
-    Offset,
-    PageSize,
     Reply,
     Request,
     Upload,
     action,
+    respelt,
 )
-from tribunal.actions.catalog.lookup import installed_pack
-from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
+from tribunal.actions.catalog.batch_replies import (
+    Batch,
+    BatchComparison,
+    CaseChange,
+    Row,
+    batch_of,
+    row_of,
+)
+from tribunal.actions.catalog.lookup import hidden_among, installed_pack, visible_batch
+from tribunal.actions.catalog.paging import Cursor, PageSize, ShortPageSize, number_in, page_of
+from tribunal.actions.catalog.seating import PanelName, Spending, limits_of, panel_of
+from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.court import Court
-from tribunal.decide.caseload.comparison import Comparison
-from tribunal.decide.caseload.result import Result
+from tribunal.decide.caseload.result import COLUMNS, Result
 from tribunal.decide.caseload.summary import Summary
 from tribunal.decide.files.case_table import CaseTable, Reading
 from tribunal.errors import Forbidden, InputError
 from tribunal.hearing.events import Status
 from tribunal.intake import source
 from tribunal.intake.conventions import DateOrder, DecimalMark, RatioUnit
+from tribunal.intake.results import open_results
 from tribunal.store import batches
 
 MAX_ROWS = 100_000
@@ -57,15 +67,13 @@ class FileBatch(Request, frozen=True, kw_only=True):
 
     file: Upload
     pack_id: Name
-    mode: Annotated[Name, Meta(description="The name of a panel.")] | None = None
+    panel: PanelName | None = None
     expedited: bool = False
     budget: Annotated[Spending, Meta(description="For each case, not for all.")] | None = None
     columns: Annotated[dict[Name, Name], Meta(description="Headers, by fact.")] = msgspec.field(
         default_factory=dict
     )
-    reference: Annotated[Name, Meta(description="Others' outcomes. No seat sees them.")] | None = (
-        None
-    )
+    reference: Annotated[Name, Meta(description="A column of others' outcomes.")] | None = None
     sheet: Name | None = None
     decimal_mark: DecimalMark | None = None
     date_order: DateOrder | None = None
@@ -92,12 +100,12 @@ class AboutBatch(Request, frozen=True):
 
 
 class ListBatches(Request, frozen=True):
-    after: Name | None = None
-    limit: Annotated[int, Meta(ge=1, le=50)] = 20
+    after: Cursor | None = None
+    limit: ShortPageSize = 20
 
 
 class Batches(Reply, frozen=True):
-    batches: list[Progress]
+    batches: list[Batch]
     next: str | None
 
 
@@ -107,13 +115,13 @@ class ListRows(AboutBatch, frozen=True):
     outcome: Name | None = None
     status: Status | Literal["error", "erased"] | None = None
     search: Annotated[str, Meta(max_length=200, description="Part of a case's id.")] = ""
-    after: Offset = 0
+    after: Cursor | None = None
     limit: PageSize = 50
 
 
 class Rows(Reply, frozen=True):
-    rows: list[Result]
-    next: int | None
+    rows: list[Row]
+    next: str | None
 
 
 class ExportResults(AboutBatch, frozen=True):
@@ -121,11 +129,9 @@ class ExportResults(AboutBatch, frozen=True):
 
 
 class CompareBatches(AboutBatch, frozen=True):
-    """`offset` and `limit` page the `changes`. The counts cover them all."""
-
     other_id: Name
-    offset: Offset = 0
-    limit: PageSize = 200
+    after: Cursor | None = None
+    limit: PageSize = 50
 
 
 @action("POST /api/batches/check", FILERS, changes=False, upload=True)
@@ -135,6 +141,7 @@ async def check_batch(court: Court, caller: Caller, request: FileBatch) -> Check
     async with open_bench(court, setup.panel) as bench:
         with Caseload(table, setup.pack) as cases:
             found = await forecast(court, bench, setup, cases, MOST_ERRORS)
+    found.problems = [for_requests(it) for it in found.problems]
     return CheckedBatch(found, table.table.ignored, table.has_ids)
 
 
@@ -153,25 +160,24 @@ async def file_batch(court: Court, caller: Caller, request: FileBatch) -> FiledB
 @action("GET /api/batches", MEMBERS)
 def list_batches(court: Court, caller: Caller, request: ListBatches) -> Batches:
     """List batches, newest first."""
-    after = request.after and _visible(court, caller, request.after).id
+    after = request.after and visible_batch(court, caller, request.after).id
     found = batches.list_batches(
         court.database, owner=caller.sees_only, after=after, limit=request.limit + 1
     )
-    shown = found[: request.limit]
-    more = shown[-1].id if len(found) > len(shown) else None
-    return Batches([progress_of(court, batch) for batch in shown], more)
+    listed, more = page_of(found, request.limit, lambda batch: batch.id)
+    return Batches([batch_of(progress_of(court, batch)) for batch in listed], more)
 
 
 @action("GET /api/batches/{batchId}", MEMBERS)
-def get_batch(court: Court, caller: Caller, request: AboutBatch) -> Progress:
-    """Say how far a batch has come. Ask again while its state is `queued` or `running`."""
-    return progress_of(court, _visible(court, caller, request.batch_id))
+def get_batch(court: Court, caller: Caller, request: AboutBatch) -> Batch:
+    """Say how far a batch has come. Ask again while its status is `queued` or `running`."""
+    return batch_of(progress_of(court, visible_batch(court, caller, request.batch_id)))
 
 
 @action("GET /api/batches/{batchId}/summary", MEMBERS)
 def get_batch_summary(court: Court, caller: Caller, request: AboutBatch) -> Summary:
     """Sum up a batch: grounds, referrals, vetoes, agreement, cost, and rates by protected group."""
-    return summary_of(court, _visible(court, caller, request.batch_id))
+    return summary_of(court, visible_batch(court, caller, request.batch_id))
 
 
 @action("GET /api/batches/{batchId}/rows", MEMBERS)
@@ -179,44 +185,53 @@ def list_batch_rows(court: Court, caller: Caller, request: ListRows) -> Rows:
     """List a batch's cases in the table's order, each as it now stands."""
     found = page_of_rows(
         court,
-        _visible(court, caller, request.batch_id),
-        after=request.after,
+        visible_batch(court, caller, request.batch_id),
+        after=number_in(request.after),
         limit=request.limit + 1,
         outcome=request.outcome,
         status=request.status,
         search=request.search,
     )
-    shown = [row.result for row in found[: request.limit]]
-    return Rows(shown, shown[-1].row if len(found) > len(shown) else None)
+    results, more = page_of([row.result for row in found], request.limit, lambda it: it.row)
+    return Rows([row_of(it) for it in _for_caller(court, caller, results)], more)
 
 
 @action("GET /api/batches/{batchId}/results", MEMBERS)
 def export_batch_results(court: Court, caller: Caller, request: ExportResults) -> Download:
     """Return a batch's results as a file, as far as it has got."""
-    batch, file = _visible(court, caller, request.batch_id), io.BytesIO()
-    write_results(court, batch, name := f"{batch.id}.{request.format}", into=file)
+    batch, file = visible_batch(court, caller, request.batch_id), io.BytesIO()
+    with open_results(name := f"{batch.id}.{request.format}", COLUMNS, file) as results:
+        for result in _for_caller(court, caller, (row.result for row in all_rows(court, batch))):
+            results.write(result.cells())
     return Download(name, _MEDIA_TYPES[request.format], file.getvalue())
 
 
 @action("GET /api/batches/{batchId}/report", MEMBERS)
 def export_batch_report(court: Court, caller: Caller, request: AboutBatch) -> Download:
     """Return a batch's report, with charts, as one HTML file."""
-    batch = _visible(court, caller, request.batch_id)
+    batch = visible_batch(court, caller, request.batch_id)
     page = report_of(batch, progress_of(court, batch), summary_of(court, batch))
     return Download(f"{batch.id}.html", "text/html; charset=utf-8", page)
 
 
 @action("GET /api/batches/{batchId}/compare/{otherId}", MEMBERS)
-def compare_batches(court: Court, caller: Caller, request: CompareBatches) -> Comparison:
+def compare_batches(court: Court, caller: Caller, request: CompareBatches) -> BatchComparison:
     """Show which cases change from one batch to another, and why."""
-    first, second = (_visible(court, caller, it) for it in (request.batch_id, request.other_id))
-    comparison = compare_results(court, first, second)
-    comparison.changes = comparison.changes[request.offset : request.offset + request.limit]
-    return comparison
+    first, second = (
+        visible_batch(court, caller, it) for it in (request.batch_id, request.other_id)
+    )
+    start, found = number_in(request.after), compare_results(court, first, second)
+    listed, more = page_of(found.changes[start:], request.limit, lambda _: start + request.limit)
+    changes = [respelt(CaseChange, it) for it in listed]
+    return respelt(BatchComparison, found, changes=changes, next=more)
 
 
-def _visible(court: Court, caller: Caller, name: str) -> batches.Batch:
-    return batches.find_batch(court.database, name, caller.sees_only)
+def _for_caller(court: Court, caller: Caller, results: Iterable[Result]) -> Iterator[Result]:
+    """Leave out others' runs, and give advice in a request's terms."""
+    for it in results:
+        hidden = hidden_among(court, caller, it.earlier)
+        earlier = tuple(id for id in it.earlier if id not in hidden)
+        yield msgspec.structs.replace(it, earlier=earlier, error=for_requests(it.error))
 
 
 def _read(
@@ -224,10 +239,8 @@ def _read(
 ) -> tuple[source.Upload, CaseTable, Setup]:
     if request.again and caller.role not in PEOPLE:
         raise Forbidden("Only a person may have a cancelled or erased case decided afresh.")
-    pack, panel = (
-        installed_pack(court, request.pack_id, InputError).pack,
-        panel_of(court, request.mode),
-    )
+    pack = installed_pack(court, request.pack_id, InputError).pack
+    panel = panel_of(court, request.panel)
     reading = msgspec.convert(request, Reading, from_attributes=True)
     upload = source.Upload(request.file.name, request.file.content)
     table = CaseTable(upload, pack, reading, most_rows=MAX_ROWS)

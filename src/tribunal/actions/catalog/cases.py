@@ -10,11 +10,27 @@ from tribunal.actions import control
 from tribunal.actions.access import Caller
 from tribunal.actions.appeals import lodge_appeal
 from tribunal.actions.bench import open_bench
-from tribunal.actions.catalog.action import FILERS, Name, Reply, Request, Upload, Words, action
+from tribunal.actions.catalog.action import (
+    FILERS,
+    Actor,
+    Name,
+    Reply,
+    Request,
+    Upload,
+    Words,
+    action,
+)
 from tribunal.actions.catalog.lookup import AboutRun, installed_pack, visible_run
 from tribunal.actions.catalog.once import Key, Once
 from tribunal.actions.catalog.runs import Cancellation, cancellation_of
-from tribunal.actions.catalog.seating import Assigned, Spending, limits_of, panel_of, reseated
+from tribunal.actions.catalog.seating import (
+    Assigned,
+    PanelName,
+    Spending,
+    limits_of,
+    panel_of,
+    reseated,
+)
 from tribunal.actions.court import Court
 from tribunal.actions.filing import Matter
 from tribunal.actions.hearings import Terms, open_hearing
@@ -32,6 +48,8 @@ from tribunal.store.commit import Conflict
 
 MAX_SEED = 2**32 - 1
 MAX_SPANS = 64
+
+ClientView = Literal["answer_only", "answer_plus_summary"]
 
 
 class _Part(Request, frozen=True, omit_defaults=True):
@@ -64,7 +82,7 @@ class CaseBody(_Part, frozen=True):
 
 
 class _Hear(Request, frozen=True, kw_only=True):
-    mode: Annotated[Name, Meta(description="The name of a panel.")] | None = None
+    panel: PanelName | None = None
     hold: Annotated[bool, Meta(description="Pause before each election.")] = False
     budget: Spending | None = None
     idempotency_key: Key | None = None
@@ -80,7 +98,8 @@ class FileCase(_Hear, frozen=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
     max_spans: Annotated[int, Meta(ge=1, le=MAX_SPANS)] | None = None
     flags: Flags = Flags()
-    client_view: Literal["answer_only", "answer_plus_summary"] | None = None
+    mode: Annotated[Name, Meta(description="Upstream's name for `panel`.")] | None = None
+    client_view: Annotated[ClientView, Meta(description="Upstream's. It is ignored.")] | None = None
     providers: Annotated[list[Name], Meta(min_length=1, max_length=6)] | None = None
     assignment: Annotated[dict[str, Assigned], Meta(min_length=1)] | None = None
 
@@ -111,7 +130,7 @@ class Resume(AboutRun, frozen=True):
 
 class Cancel(AboutRun, frozen=True):
     reason: Words = "No reason was given."
-    actor: Annotated[str, Meta(description="Ignored: the name is the credential's.")] = ""
+    actor: Actor = ""
 
 
 class Cancelling(Reply, frozen=True):
@@ -130,7 +149,10 @@ async def file_case(court: Court, caller: Caller, request: FileCase) -> Filed:
     once = Once(court, caller, request.idempotency_key, request)
     if run_id := once.filed():
         return Filed(run_id)
-    choice, reseats = panel_of(court, request.mode), request.providers or request.assignment
+    if request.panel and request.mode:
+        raise InputError("Give panel or mode, not both. They are one thing.")
+    choice = panel_of(court, request.panel or request.mode)
+    reseats = request.providers or request.assignment
     if caller.role != "operator" and (reseats or request.flags != Flags()):
         raise Forbidden("Only an operator may switch a safeguard off, or assign the seats.")
     choice = reseated(choice, request.providers, request.assignment) if reseats else choice
@@ -160,7 +182,7 @@ async def appeal(court: Court, caller: Caller, request: FileAppeal) -> Filed:
         if run_id := once.filed():  # Its own first sending has been stored meanwhile.
             return Filed(run_id)
         raise
-    choice = panel_of(court, request.mode) if request.mode else lodged.panel
+    choice = panel_of(court, request.panel) if request.panel else lodged.panel
     terms = Terms(hold=request.hold)
     return await _file(court, caller, once, request, choice, lodged.matter, terms, lodged.appeal)
 

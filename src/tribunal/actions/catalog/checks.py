@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from tribunal.actions import verify as verifying
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import READERS, Name, Offset, Reply, Request, Upload, action
+from tribunal.actions.catalog.action import READERS, Name, Reply, Request, Seq, Upload, action
 from tribunal.actions.catalog.lookup import AboutRun, visible_run
 from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.court import Court
@@ -22,9 +22,12 @@ from tribunal.ledger.scorecard import Item, Scorecard
 from tribunal.ledger.trust import Trust
 from tribunal.store.runs import StoredJournal
 
+Head = Annotated[Name, Meta(description="A head that was published, to check the ledger by.")]
+Rehash = Annotated[bool, Meta(description="Hash the chain afresh, as a forger would.")]
+
 
 class _Trusting(Request, frozen=True, kw_only=True):
-    head: Annotated[Name, Meta(description="A head that was published.")] | None = None
+    head: Head | None = None
     key: Annotated[str, Meta(max_length=1000, description="A verifier key.")] | None = None
 
 
@@ -40,16 +43,16 @@ class VerifyFile(_Trusting, frozen=True, kw_only=True):
 
 
 class Tamper(AboutRun, frozen=True):
-    seq: Offset | None = None
-    rehash: Annotated[bool, Meta(description="Hash the chain afresh, as a forger would.")] = False
-    head: Annotated[Name, Meta(description="A published head to check the copy by.")] | None = None
+    seq: Seq | None = None
+    rehash: Rehash = False
+    head: Head | None = None
 
 
 class TamperFile(Request, frozen=True):
     file: Upload
-    seq: Offset | None = None
-    rehash: bool = False
-    head: Name | None = None
+    seq: Seq | None = None
+    rehash: Rehash = False
+    head: Head | None = None
 
 
 class Checked(Reply, frozen=True):

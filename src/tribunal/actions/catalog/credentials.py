@@ -2,23 +2,24 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from tribunal.actions import access
-from tribunal.actions.access import Caller, Role, Standing
+from tribunal.actions.access import ROLES, Caller, Role
 from tribunal.actions.bundles import RELATED
 from tribunal.actions.catalog.action import (
     HOLDERS,
     OPERATORS,
     PEOPLE,
     Name,
-    Offset,
-    PageSize,
     Reply,
     Request,
     action,
+    among,
+    respelt,
 )
 from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.paging import Cursor, PageSize, number_in, page_of
 from tribunal.actions.court import Court
 from tribunal.errors import NotFound
 from tribunal.intake.names import shown
@@ -30,7 +31,7 @@ LINK_HOURS, MAX_LINK_HOURS = 24 * 7, 24 * 90
 
 class Holder(Reply, frozen=True):
     name: str
-    role: Standing
+    role: Annotated[str, among(*ROLES, "link", "participant")]
     title: str
     run_id: str | None
     paper_id: str | None
@@ -49,9 +50,11 @@ class IssueLink(AboutRun, frozen=True):
 
 
 class Credential(Reply, frozen=True):
-    id: str
+    """A token or a link, without its secret."""
+
+    id: str = field(name="tokenId")
     name: str
-    role: str
+    role: Annotated[str, among(*ROLES, "link")]
     title: str
     run_id: str | None
     issued_by: str
@@ -61,21 +64,21 @@ class Credential(Reply, frozen=True):
     valid: bool
 
 
-class NewCredential(Reply, frozen=True):
+class NewCredential(Credential, frozen=True):
+    """A token or a link, with its secret. That is shown once, and only its digest is stored."""
+
     token: str
-    """Shown once. Only its digest is stored."""
-    path: str
-    """On the server's address, it signs the holder in, or opens the record."""
-    credential: Credential
+    path: Annotated[str, Meta(description="On the server, it signs in or opens the record.")]
 
 
 class ListTokens(Request, frozen=True):
-    limit: PageSize = 200
-    offset: Offset = 0
+    after: Cursor | None = None
+    limit: PageSize = 50
 
 
 class Credentials(Reply, frozen=True):
     tokens: list[Credential]
+    next: str | None
 
 
 class Revoke(Request, frozen=True):
@@ -95,7 +98,9 @@ def issue_token(court: Court, caller: Caller, request: IssueToken) -> NewCredent
     secret, token = access.issue(
         court, caller.name, request.name, request.role, title=request.title, hours=request.hours
     )
-    return NewCredential(secret, access.sign_in_path(secret), _credential(court, token))
+    return respelt(
+        NewCredential, _credential(court, token), token=secret, path=access.sign_in_path(secret)
+    )
 
 
 @action("POST /api/runs/{runId}/link", PEOPLE)
@@ -109,14 +114,16 @@ def issue_link(court: Court, caller: Caller, request: IssueLink) -> NewCredentia
     secret, token = access.issue(
         court, caller.name, request.name, "link", hours=request.hours, run=record
     )
-    return NewCredential(secret, f"/r/{secret}", _credential(court, token))
+    return respelt(NewCredential, _credential(court, token), token=secret, path=f"/r/{secret}")
 
 
 @action("GET /api/tokens", OPERATORS)
 def list_tokens(court: Court, caller: Caller, request: ListTokens) -> Credentials:
     """List tokens and links, newest first, without their secrets."""
-    found = tokens.list_tokens(court.database, limit=request.limit, offset=request.offset)
-    return Credentials([_credential(court, token) for token in found])
+    start = number_in(request.after)
+    found = tokens.list_tokens(court.database, limit=request.limit + 1, offset=start)
+    listed, more = page_of(found, request.limit, lambda _: start + request.limit)
+    return Credentials([_credential(court, token) for token in listed], more)
 
 
 @action("POST /api/tokens/{tokenId}/revoke", OPERATORS)

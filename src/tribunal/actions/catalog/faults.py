@@ -1,8 +1,11 @@
 """How every surface words a refusal."""
 
+from collections.abc import Mapping
+
 from tribunal import errors
 from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.paper.access import PaperError
+from tribunal.decide.notice.form import MissingFields
 from tribunal.store.database import StoreError
 
 _KINDS = (
@@ -36,16 +39,18 @@ STATUSES = {
 class Fault(errors.TribunalError):
     """A refusal, with a code for programs."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code, self.message = code, message
+    def __init__(self, code: str, message: str, fields: Mapping[str, str] | None = None) -> None:
+        self.code, self.fields = code, fields
+        self.message = message.encode(errors="replace").decode()  # It may quote a lone surrogate.
+        super().__init__(self.message)
 
     @property
     def status(self) -> int:
         return STATUSES[self.code]
 
-    def body(self) -> dict[str, str]:
-        return {"error": self.message, "code": self.code}
+    def body(self) -> dict[str, object]:
+        said: dict[str, object] = {"error": self.message, "code": self.code}
+        return said | {"fields": self.fields} if self.fields else said
 
 
 def fault_of(error: errors.TribunalError) -> Fault:
@@ -55,4 +60,4 @@ def fault_of(error: errors.TribunalError) -> Fault:
     if isinstance(error, PaperError):  # Its caller is known, so it never asks for a credential.
         return Fault("forbidden" if error.code == "unauthorized" else error.code, message)
     code = next((code for kind, code in _KINDS if isinstance(error, kind)), "invalid_state")
-    return Fault(code, message)
+    return Fault(code, message, error.fields if isinstance(error, MissingFields) else None)

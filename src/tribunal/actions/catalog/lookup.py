@@ -1,15 +1,23 @@
-"""Finding what a request names, among the things that its caller may see."""
+"""Finding what a request names, among the things that its caller may see.
 
+What they may not see is answered for as what does not exist. Only a whole id will do, since a
+case's own id, sent by mistake, may be the start of another's run.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import Name, Request
 from tribunal.actions.court import Court
+from tribunal.actions.paper.access import NoSuchPaper, find_paper
 from tribunal.decide.files.library import PackFile, pack_paths
 from tribunal.errors import InputError, NotFound
 from tribunal.intake.names import listed, shown, suggest
-from tribunal.store.runs import NoSuchRun, Run, find_run, runs_named
+from tribunal.store.batches import Batch, find_batch
+from tribunal.store.runs import Run, find_run, runs_named
 from tribunal.store.statuses import ERASED
 
 
@@ -17,15 +25,38 @@ class AboutRun(Request, frozen=True):
     run_id: Name
 
 
-def visible_run(court: Court, caller: Caller, name: str, *, even_erased: bool = False) -> Run:
-    """Return a run. One that the caller may not see is answered for as one that does not exist.
+class AboutPaper(Request, frozen=True):
+    paper_id: Name
 
-    Only a whole id will do. A case's own id, sent by mistake, may be the start of another's run.
-    """
+    def check(self, court: Court, caller: Caller) -> None:
+        check_paper_id(court, caller, self.paper_id)
+
+
+def visible_run(court: Court, caller: Caller, name: str, *, even_erased: bool = False) -> Run:
     run = runs_named(court.database, [name]).get(name) if name.isidentifier() else None
     if run is None or not _may_see(caller, run):
-        raise NoSuchRun(f"{shown(name)} is not the id of a run that you may see. Give it whole.")
+        raise _unseen(name, "run", "search_runs")
     return find_run(court.database, run.id) if run.status == ERASED and not even_erased else run
+
+
+def visible_batch(court: Court, caller: Caller, name: str) -> Batch:
+    with suppress(NotFound):
+        if (batch := find_batch(court.database, name, caller.sees_only)).id == name:
+            return batch
+    raise _unseen(name, "batch", "list_batches")
+
+
+def check_paper_id(court: Court, caller: Caller, name: str) -> None:
+    with suppress(NoSuchPaper):
+        if find_paper(court, caller.identity(reading=True), name).id == name:
+            return
+    raise _unseen(name, "paper", "list_papers")
+
+
+def hidden_among(court: Court, caller: Caller, run_ids: Collection[str]) -> set[str]:
+    """Return those of these runs that are somebody else's, and that the caller may not see."""
+    found = runs_named(court.database, run_ids) if run_ids and caller.sees_only else {}
+    return {run.id for run in found.values() if not _may_see(caller, run)}
 
 
 def check_after(court: Court, caller: Caller, after: str | None) -> None:
@@ -36,6 +67,12 @@ def check_after(court: Court, caller: Caller, after: str | None) -> None:
 
 def _may_see(caller: Caller, run: Run) -> bool:
     return run.id == caller.run if caller.role == "link" else caller.sees_only in (None, run.owner)
+
+
+def _unseen(name: str, kind: str, listing: str) -> NotFound:
+    return NotFound(
+        f"{shown(name)} is not the whole id of a {kind} that you may see. `{listing}` lists them."
+    )
 
 
 def pack_files(court: Court) -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""Filing a case once, however often its request is sent."""
+"""Opening a run once, however often its request is sent."""
 
 from typing import Annotated
 
@@ -29,23 +29,31 @@ class Once:
     def __init__(self, court: Court, caller: Caller, key: str | None, request: Request) -> None:
         self._court = court
         self._key = key and digest(msgspec.json.encode([caller.owner, key]))
+        self._instead = self._key and digest(self._key.encode())
         # The key is not stored, so it salts the digest of a request that holds a person's facts.
         self._request = digest(msgspec.json.encode(request, order="sorted"))
 
     def filed(self) -> str | None:
         """Return the run that an earlier sending of this request opened, if one did."""
-        bound = find_key(self._court.database, self._key) if self._key else None
-        if bound and runs_named(self._court.database, [self._checked(bound)]):
-            return bound.run_id
+        for key in filter(None, (self._key, self._instead)):
+            bound = find_key(self._court.database, key)
+            if bound and runs_named(self._court.database, [self._checked(bound)]):
+                return bound.run_id
         return None
 
     def run_id(self) -> str:
-        """Return the id to open the run under. Ask only once the request is known to be sound."""
-        world = self._court.world
-        wanted = Reserved(self._request, world.new_run_id())
-        if not self._key:
-            return wanted.run_id
-        return self._checked(reserve_key(self._court.database, self._key, wanted, world.now_ms()))
+        """Return the id to open the run under. The key is then spent on this request."""
+        return self._reserve(self._key, self._court.world.new_run_id())
+
+    def went_to(self, run_id: str) -> None:
+        """Remember that the request added to this run, and opened none."""
+        self._reserve(self._instead, run_id)
+
+    def _reserve(self, key: str | None, run_id: str) -> str:
+        if not key:
+            return run_id
+        wanted, now = Reserved(self._request, run_id), self._court.world.now_ms()
+        return self._checked(reserve_key(self._court.database, key, wanted, now))
 
     def _checked(self, bound: Reserved) -> str:
         if bound.request != self._request:

@@ -11,20 +11,15 @@ from tribunal.actions.catalog.action import (
     OPERATORS,
     OVERSEERS,
     READERS,
-    Offset,
-    PageSize,
     Reply,
     Request,
     Words,
     action,
 )
 from tribunal.actions.catalog.lookup import AboutRun, visible_run
+from tribunal.actions.catalog.paging import Cursor, PageSize, number_in, page_of
 from tribunal.actions.court import Court
 from tribunal.errors import InputError
-from tribunal.guard.judges import votes_in
-from tribunal.guard.procedure import GUARD
-from tribunal.guard.record import canonical
-from tribunal.hearing.verify import verify_ledger
 from tribunal.ledger.checkpoint import Checkpoint
 from tribunal.ledger.file import Malformed
 from tribunal.ledger.findings import Finding
@@ -59,14 +54,13 @@ class Audited(Reply, frozen=True):
 
 class ListDecisions(Request, frozen=True):
     decision: Literal["allow", "ask", "deny", "none"] | None = None
-    before: Offset | None = None
+    after: Cursor | None = None
     limit: PageSize = 50
 
 
 class Decisions(Reply, frozen=True):
     decisions: list[dict[str, Any]]
-    next: int | None
-    """Pass it as `before` for the next page."""
+    next: str | None
 
 
 class Erase(AboutRun, frozen=True):
@@ -115,9 +109,10 @@ def list_guard_decisions(court: Court, caller: Caller, request: ListDecisions) -
 
     One that the judges made has their `votes`, if its hearing is on the same page and recounts.
     """
-    found = guard.recent_decisions(request.limit + 1, request.decision, request.before)[::-1]
-    shown = _with_votes(found[: request.limit])
-    return Decisions(shown, shown[-1]["seq"] if len(found) > request.limit else None)
+    before = number_in(request.after) if request.after else None
+    found = guard.recent_decisions(request.limit + 1, request.decision, before)[::-1]
+    decisions, more = page_of(found, request.limit, lambda it: it["seq"])
+    return Decisions(decisions, more)
 
 
 @action("POST /api/runs/{runId}/erase", OPERATORS, slow=True)
@@ -128,16 +123,3 @@ def erase_run(court: Court, caller: Caller, request: Erase) -> Erased:
     kept = erase.left_behind(court, run_ids)
     erase.erase_runs(court, run_ids, by=caller.name, reason=request.reason)
     return Erased(run_ids, kept)
-
-
-def _with_votes(decisions: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    by_head: dict[object, list[dict[str, Any]]] = {}
-    for decision in reversed(decisions):
-        head = str(decision.get("reuses"))
-        if isinstance(events := decision.get("hearing"), list):
-            heard = verify_ledger(map(canonical, events), lambda name, version: GUARD)
-            if heard.entries and all(it.status != "failed" for it in heard.findings):
-                by_head[head := heard.events[-1].hash] = votes_in(list(heard.entries))
-        if head in by_head:
-            decision["votes"] = by_head[head]
-    return decisions

@@ -1,20 +1,20 @@
 """Who works on a paper: a panel that is called to it, and those who are invited."""
 
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import FILERS, MEMBERS, Name, Reply, action
-from tribunal.actions.catalog.papers import AboutPaper
-from tribunal.actions.catalog.seating import Spending, limits_of, panel_of
+from tribunal.actions.catalog.action import FILERS, MEMBERS, Name, Reply, action, respelt
+from tribunal.actions.catalog.lookup import AboutPaper
+from tribunal.actions.catalog.paper_replies import Paper
+from tribunal.actions.catalog.seating import PanelName, Spending, limits_of, panel_of
 from tribunal.actions.court import Court
-from tribunal.actions.paper import papers
+from tribunal.actions.paper import guests
 from tribunal.actions.paper.access import Role
 from tribunal.actions.paper.queued import requeue_paper
 from tribunal.actions.paper.runs import PaperRun
 from tribunal.actions.paper.team import Team, team_of
-from tribunal.review.view import PaperView
 
 
 class CallPanel(AboutPaper, frozen=True):
-    panel: Name | None = None
+    panel: PanelName | None = None
     budget: Spending | None = None
 
 
@@ -28,9 +28,10 @@ class Invite(Dismiss, frozen=True):
 
 
 class Invitation(Reply, frozen=True):
+    """`credential` is shown once. It is a token for this one part in this one paper."""
+
     name: str
-    credential: str | None
-    """Shown once. It is a token for this one part in this one paper."""
+    credential: str
 
 
 @action("GET /api/papers/{paperId}/team", MEMBERS)
@@ -40,13 +41,13 @@ def get_paper_team(court: Court, caller: Caller, request: AboutPaper) -> Team:
 
 
 @action("POST /api/papers/{paperId}/panel", FILERS)
-def call_panel(court: Court, caller: Caller, request: CallPanel) -> PaperView:
+def call_panel(court: Court, caller: Caller, request: CallPanel) -> Paper:
     """Set a panel, by default the paper's last, to do whatever the paper waits for."""
     who = caller.identity()
     run = PaperRun.find(court, who, request.paper_id)
     panel = panel_of(court, request.panel) if request.panel else None
     requeue_paper(run, who, limits_of(request.budget), panel)
-    return run.view(who)
+    return respelt(Paper, run.view(who))
 
 
 @action("POST /api/papers/{paperId}/invite", FILERS)
@@ -54,12 +55,12 @@ def invite(court: Court, caller: Caller, request: Invite) -> Invitation:
     """Issue a credential for one author or one reviewer of your paper."""
     who, name = caller.identity(), request.name
     return Invitation(
-        name, papers.invite(court, who, request.paper_id, name, request.role, request.lens)
+        name, guests.invite(court, who, request.paper_id, name, request.role, request.lens)
     )
 
 
 @action("POST /api/papers/{paperId}/dismiss", FILERS)
-def dismiss(court: Court, caller: Caller, request: Dismiss) -> Invitation:
+def dismiss(court: Court, caller: Caller, request: Dismiss) -> Team:
     """Revoke an author's or a reviewer's credential. What they did stays on the record."""
-    papers.revoke(court, caller.identity(), request.paper_id, request.name)
-    return Invitation(request.name, None)
+    guests.revoke(court, caller.identity(), request.paper_id, request.name)
+    return team_of(court, caller.identity(), request.paper_id)

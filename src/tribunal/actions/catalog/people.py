@@ -10,20 +10,20 @@ from tribunal.actions.catalog.action import (
     MEMBERS,
     OVERSEERS,
     PEOPLE,
+    Actor,
     Name,
-    PageSize,
     Reply,
     Request,
     Words,
     action,
 )
 from tribunal.actions.catalog.lookup import AboutRun, check_after, visible_run
+from tribunal.actions.catalog.paging import Cursor, PageSize, page_of
 from tribunal.actions.catalog.runs import (
     Progress,
     RunPage,
     RunSummary,
     intervention_id,
-    page_of,
     progress_of,
     summary_of,
 )
@@ -40,6 +40,9 @@ from tribunal.review.paper import same
 Act = Literal["objection", "question", "affirm", "veto"]
 Channel = Literal["typed", "voice"]
 
+_HELD = "held-"
+"""It marks a cursor among the held hearings, since that hearing may have ended by the next page."""
+
 
 class Intervene(AboutRun, frozen=True):
     kind: Act
@@ -50,7 +53,7 @@ class Intervene(AboutRun, frozen=True):
         | None
     ) = None
     span_index: Annotated[int, Meta(ge=-1, description="Refused if that span is over.")] = -1
-    actor: Annotated[str, Meta(description="Ignored: the name is the credential's.")] = ""
+    actor: Actor = ""
 
 
 class Queued(Reply, frozen=True):
@@ -93,7 +96,7 @@ class Withdrawn(Reply, frozen=True):
 
 class Docket(Request, frozen=True):
     pack_id: Name | None = None
-    after: Name | None = None
+    after: Cursor | None = None
     limit: PageSize = 50
 
 
@@ -163,9 +166,12 @@ def withdraw_intervention(court: Court, caller: Caller, request: Withdraw) -> Wi
 @action("GET /api/docket", OVERSEERS)
 def list_docket(court: Court, caller: Caller, request: Docket) -> RunPage:
     """List the hearings that wait for a person: those held in session, then the rest by age."""
-    check_after(court, caller, request.after)
-    limit = request.limit
-    return page_of(people.docket(court, request.pack_id, request.after, limit + 1), limit)
+    after = request.after and request.after.removeprefix(_HELD)
+    check_after(court, caller, after)
+    among_held = after is None or after != request.after
+    found = people.docket(court, request.pack_id, after, request.limit + 1, among_held=among_held)
+    runs, more = page_of(found, request.limit, lambda it: it.id if it.waiting else _HELD + it.id)
+    return RunPage([summary_of(run) for run in runs], more)
 
 
 @action("POST /api/runs/{runId}/sign", PEOPLE)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import FILERS, PEOPLE, Name, Request, action
-from tribunal.actions.catalog.papers import AboutPaper
+from tribunal.actions.catalog.action import FILERS, PEOPLE, Name, Request, action, respelt
+from tribunal.actions.catalog.lookup import AboutPaper
+from tribunal.actions.catalog.paper_replies import Publication
 from tribunal.actions.court import Court
 from tribunal.actions.paper import publish as paper_publish
 from tribunal.actions.paper.access import Identity
-from tribunal.actions.paper.publish import Publishing
 
 
 class Preview(AboutPaper, frozen=True):
@@ -34,28 +34,31 @@ class Publish(AboutPaper, frozen=True):
 
 
 @action("GET /api/papers/{paperId}/publication", FILERS)
-async def preview_publish(court: Court, caller: Caller, request: Preview) -> Publishing:
+async def preview_publish(court: Court, caller: Caller, request: Preview) -> Publication:
     """Show exactly what would be sent, and its fingerprint. Nothing is sent."""
-    return await paper_publish.preview_publish(
+    found = await paper_publish.preview_publish(
         court, _approver(caller), request.paper_id, author=request.author, offline=request.offline
     )
+    return respelt(Publication, found)
 
 
 @action("POST /api/papers/{paperId}/approve", PEOPLE)
-def approve_publish(court: Court, caller: Caller, request: Approve) -> Publishing:
+def approve_publish(court: Court, caller: Caller, request: Approve) -> Publication:
     """Approve the text that has this fingerprint, as a person."""
     who, paper, fingerprint = _approver(caller), request.paper_id, request.fingerprint
-    return paper_publish.approve_publish(
+    found = paper_publish.approve_publish(
         court, who, paper, fingerprint, author=request.author, again=request.again
     )
+    return respelt(Publication, found)
 
 
 @action("POST /api/papers/{paperId}/publish", FILERS)
-async def publish_paper(court: Court, caller: Caller, request: Publish) -> Publishing:
+async def publish_paper(court: Court, caller: Caller, request: Publish) -> Publication:
     """Send the approved text, once. The first call returns an exam, and the next brings answers."""
     answered = (request.exam.session, request.exam.answers) if request.exam else None
     who = caller.identity()
-    return await paper_publish.publish_paper(court, who, request.paper_id, answered=answered)
+    found = await paper_publish.publish_paper(court, who, request.paper_id, answered=answered)
+    return respelt(Publication, found)
 
 
 def _approver(caller: Caller) -> Identity:

@@ -12,22 +12,23 @@ from tribunal.actions.appeals import changes_on_appeal
 from tribunal.actions.catalog.action import (
     MEMBERS,
     READERS,
+    AfterSeq,
     Download,
     Name,
-    Offset,
-    PageSize,
     Reply,
     Request,
     action,
+    respelt,
 )
-from tribunal.actions.catalog.lookup import AboutRun, check_after, visible_run
+from tribunal.actions.catalog.lookup import AboutRun, check_after, hidden_among, visible_run
+from tribunal.actions.catalog.paging import Cursor, PageSize, ShortPageSize, page_of
 from tribunal.actions.catalog.runs import (
     Cancellation,
+    Procedure,
     Progress,
     RunPage,
     RunSummary,
     cancellation_of,
-    page_of,
     progress_of,
     summary_of,
 )
@@ -55,23 +56,21 @@ _FILES: dict[Format, tuple[str, str]] = {
 
 
 class _Filter(Request, frozen=True, kw_only=True):
-    search: Annotated[str, Meta(max_length=200, description="How a case's or run's id starts.")] = (
-        ""
-    )
+    search: Annotated[str, Meta(max_length=200, description="How a case or run id starts.")] = ""
     pack_id: Name | None = None
     case_id: Name | None = None
     status: Status | None = None
     outcome: Name | None = None
-    after: Name | None = None
+    after: Cursor | None = None
 
 
 class SearchRuns(_Filter, frozen=True, kw_only=True):
-    procedure: Literal["decide", "signoff", "late_word", "review", "publish"] | None = None
+    procedure: Procedure | None = None
     limit: PageSize = 50
 
 
 class ListRuns(_Filter, frozen=True, kw_only=True):
-    limit: Annotated[int, Meta(ge=1, le=50)] = 20
+    limit: ShortPageSize = 20
 
 
 class ListedRun(Reply, frozen=True):
@@ -102,7 +101,7 @@ class Runs(Reply, frozen=True):
 
 
 class GetRun(AboutRun, frozen=True):
-    start: Annotated[Offset, Meta(description="The number of the first event wanted.")] = 0
+    after_seq: AfterSeq = -1
 
 
 class Record(Reply, frozen=True):
@@ -113,10 +112,18 @@ class Record(Reply, frozen=True):
     cancellation: Cancellation | None
 
 
+class HearingAccount(Account, kw_only=True):
+    """A hearing as it stands."""
+
+    run: str = msgspec.field(name="runId")
+    case: str = msgspec.field(name="caseId")
+    pack: str = msgspec.field(name="packId")
+
+
 class Hearing(Reply, frozen=True):
     """A hearing, and all that has been bound to it since."""
 
-    account: Account
+    account: HearingAccount
     signed: Signed | None
     late_words: list[HumanIntervention]
     appeals: list[RunSummary]
@@ -136,27 +143,28 @@ class Export(AboutRun, frozen=True):
 @action("GET /api/search", MEMBERS)
 def search_runs(court: Court, caller: Caller, request: SearchRuns) -> RunPage:
     """List runs, newest first, or with `search` by id, the last first. An agent sees its own."""
-    return page_of(_matching(court, caller, request, request.procedure), request.limit)
+    found, more = _matching(court, caller, request, request.procedure)
+    return RunPage([summary_of(run) for run in found], more)
 
 
 @action("GET /api/runs", MEMBERS)
 def list_runs(court: Court, caller: Caller, request: ListRuns) -> Runs:
     """List hearings as upstream does, verifying each that has ended. `search_runs` is faster."""
-    found = _matching(court, caller, request, "decide")
-    shown = [run for run in found[: request.limit] if run.status != ERASED]
+    found, more = _matching(court, caller, request, "decide")
+    shown = [run for run in found if run.status != ERASED]
     return Runs(
         [_listed(run) for run in shown if run.status in UNFINISHED],
         [_recorded(court, run) for run in shown if run.status not in UNFINISHED],
-        page_of(found, request.limit).next,
+        more,
     )
 
 
 @action("GET /api/runs/{runId}", READERS)
 def get_run(court: Court, caller: Caller, request: GetRun) -> Record:
     """Return a run's events, as far as it has got."""
-    run = visible_run(court, caller, request.run_id)
-    lines = StoredJournal(court.database, run.id).lines_from(request.start)
-    events = [msgspec.Raw(line) for line in lines[: max(run.length - request.start, 0)]]
+    run, start = visible_run(court, caller, request.run_id), request.after_seq + 1
+    lines = StoredJournal(court.database, run.id).lines_from(start)
+    events = [msgspec.Raw(line) for line in lines[: max(run.length - start, 0)]]
     return Record(
         run.id, progress_of(run.status), summary_of(run), events, _cancellation(court, run)
     )
@@ -169,13 +177,14 @@ def get_hearing(court: Court, caller: Caller, request: AboutRun) -> Hearing:
     Act on the outcome only when the status is `decided`, or when `signed` gives a person's.
     """
     past = people.history(court, visible_run(court, caller, request.run_id).id)
-    others = [run for run in past.others if caller.sees_only in (None, run.owner)]
+    hidden = hidden_among(court, caller, {*past.account.earlier, *(it.id for it in past.others)})
+    earlier = tuple(id for id in past.account.earlier if id not in hidden)
     return Hearing(
-        past.account,
+        respelt(HearingAccount, past.account, earlier=earlier),
         past.signed,
         past.late_words,
         [summary_of(run) for run in past.appeals],
-        [summary_of(run) for run in others],
+        [summary_of(run) for run in past.others if run.id not in hidden],
         changes_on_appeal(court, past.account.run),
     )
 
@@ -197,9 +206,9 @@ def export_run(court: Court, caller: Caller, request: Export) -> Download:
 
 def _matching(
     court: Court, caller: Caller, request: SearchRuns | ListRuns, procedure: str | None
-) -> list[Run]:
+) -> tuple[list[Run], str | None]:
     check_after(court, caller, request.after)
-    return stored.list_runs(
+    found = stored.list_runs(
         court.database,
         procedure=procedure,
         subject=request.pack_id,
@@ -211,6 +220,7 @@ def _matching(
         after=request.after,
         limit=request.limit + 1,
     )
+    return page_of(found, request.limit, lambda run: run.id)
 
 
 def _cancellation(court: Court, run: Run) -> Cancellation | None:
@@ -218,7 +228,7 @@ def _cancellation(court: Court, run: Run) -> Cancellation | None:
 
 
 def _listed(run: Run) -> ListedRun:
-    panel = summary_of(run).panel
+    panel = summary_of(run).panel or ""
     mode = "offline" if panel == "rules" else panel
     opened = datetime.fromtimestamp(run.opened_ms / 1000, UTC).isoformat(timespec="milliseconds")
     label = f"{run.subject} · {mode} · {opened.replace('+00:00', 'Z')}"

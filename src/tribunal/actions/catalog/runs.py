@@ -1,31 +1,36 @@
 """A run as lists show it, and in upstream's words."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from tribunal.actions.catalog.action import Reply
-from tribunal.hearing.events import Entry, HumanIntervention, RunCancelled
+from tribunal.actions.catalog.action import Reply, among
+from tribunal.hearing.events import Entry, HumanIntervention, RunCancelled, Status
 from tribunal.panel.choice import PanelChoice
 from tribunal.store.runs import Run
+from tribunal.store.statuses import ERASED
 
 Progress = Literal["running", "paused", "cancelled", "finished"]
+Procedure = Literal["decide", "signoff", "late_word", "review", "publish"]
+STATUSES = (*(status for part in get_args(Status) for status in get_args(part)), ERASED)
 
 
 class RunSummary(Reply, frozen=True):
+    """A hearing's runs have `packId` and `caseId`, and a paper's have `paperId`."""
+
     run_id: str
-    procedure: str
-    pack_id: str
-    case_id: str
-    panel: str
-    status: str
+    procedure: Annotated[str, among(*get_args(Procedure))]
+    pack_id: str | None
+    case_id: str | None
+    paper_id: str | None
+    panel: str | None
+    status: Annotated[str, among(*STATUSES)]
     outcome: str | None
     parent: str | None
     head: str
     events: int
     opened_at: int
-    """Milliseconds since 1970."""
     updated_at: int
     waiting: bool
     """Whether it still waits for a person. Its status outlasts a sign-off or an appeal."""
@@ -34,7 +39,6 @@ class RunSummary(Reply, frozen=True):
 class RunPage(Reply, frozen=True):
     runs: list[RunSummary]
     next: str | None
-    """Pass it as `after` for the next page."""
 
 
 class Cancellation(Reply, frozen=True):
@@ -45,18 +49,19 @@ class Cancellation(Reply, frozen=True):
     unapplied_intervention_ids: list[str]
 
 
+def matter_of(run: Run) -> tuple[str | None, str | None, str | None]:
+    """Return the ids of a run's pack, its case and its paper. It has the first two or the last."""
+    if run.procedure in ("review", "publish"):
+        return None, None, run.case_id
+    return run.subject, run.case_id, None
+
+
 def summary_of(run: Run) -> RunSummary:
-    panel = msgspec.json.decode(run.panel, type=PanelChoice).name if run.panel else ""
+    panel = msgspec.json.decode(run.panel, type=PanelChoice).name if run.panel else None
     return RunSummary(
-        *(run.id, run.procedure, run.subject, run.case_id, panel, run.status, run.outcome),
+        *(run.id, run.procedure, *matter_of(run), panel, run.status, run.outcome),
         *(run.parent, run.head, run.length, run.opened_ms, run.updated_ms, run.waiting),
     )
-
-
-def page_of(runs: Sequence[Run], limit: int) -> RunPage:
-    """Make a page from up to one run more than it holds."""
-    shown = [summary_of(run) for run in runs[:limit]]
-    return RunPage(shown, shown[-1].run_id if len(runs) > limit else None)
 
 
 def progress_of(status: str) -> Progress:

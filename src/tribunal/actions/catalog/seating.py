@@ -17,6 +17,7 @@ from tribunal.panel.config import OPENROUTER_MODELS
 from tribunal.panel.roster import Roster
 
 Count = Annotated[int, Meta(ge=1, le=10**12)]
+PanelName = Annotated[Name, Meta(description="One of those that `list_panels` gives.")]
 
 PROGRAMS = {agent.vendor or name: name for name, agent in AGENTS.items()}
 """The agent programs of the `cli` panel, by the vendor's name, which is how upstream names them."""
@@ -70,7 +71,9 @@ def reseated(
     if providers and assignment:
         raise InputError("Give providers or assignment, not both.")
     if choice.name != "cli" and (providers or choice.name != "openrouter"):
-        raise InputError("providers goes with the mode cli, and assignment with cli or openrouter.")
+        raise InputError(
+            "providers goes with the panel cli, and assignment with cli or openrouter."
+        )
     if assignment and assignment.keys() != set(SEATS):
         raise InputError(f"assignment must name each of the seats: {listed(SEATS)}.")
     seated = [assignment[it] for it in SEATS] if assignment else map(Assigned, providers or ())

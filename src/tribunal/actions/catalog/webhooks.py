@@ -1,8 +1,12 @@
 """Seeing what became of webhooks, and sending one again. Only the settings name an address."""
 
+from typing import Annotated
+
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import OPERATORS, Name, PageSize, Reply, Request, action
+from tribunal.actions.catalog.action import OPERATORS, Name, Reply, Request, action, among
+from tribunal.actions.catalog.paging import Cursor, PageSize, page_of
 from tribunal.actions.court import Court
+from tribunal.actions.webhooks import EVENTS
 from tribunal.errors import NotFound
 from tribunal.intake.names import shown
 from tribunal.store import outbox
@@ -11,9 +15,9 @@ from tribunal.store.outbox import State
 
 class ListDeliveries(Request, frozen=True):
     webhook: Name | None = None
-    state: State | None = None
+    status: State | None = None
     run_id: Name | None = None
-    after: Name | None = None
+    after: Cursor | None = None
     limit: PageSize = 50
 
 
@@ -26,11 +30,12 @@ class Delivery(Reply, frozen=True):
     """The header `webhook-id`."""
     webhook: str
     run_id: str
-    type: str
-    state: State
+    type: Annotated[str, among(*EVENTS.values())]
+    status: State
     attempts: int
-    at: int
-    """When it is next tried or, unless it is pending, when it last was."""
+    due_at: int | None
+    """When it is next tried, while it is pending."""
+    settled_at: int | None
     answer: str
 
 
@@ -49,12 +54,11 @@ def list_deliveries(court: Court, caller: Caller, request: ListDeliveries) -> De
         after=request.after,
         limit=request.limit + 1,
         endpoint=request.webhook,
-        state=request.state,
+        state=request.status,
         run=request.run_id,
     )
-    page = [_shown(it) for it in found[: request.limit]]
-    last = page[-1].delivery_id if len(found) > request.limit else None
-    return Deliveries(page, last, outbox.quiet_endpoints(court.database))
+    page, more = page_of(found, request.limit, lambda it: it.id)
+    return Deliveries([_shown(it) for it in page], more, outbox.quiet_endpoints(court.database))
 
 
 @action("POST /api/webhooks/deliveries/{deliveryId}/redeliver", OPERATORS)
@@ -67,6 +71,5 @@ def redeliver(court: Court, caller: Caller, request: Redeliver) -> Delivery:
 
 
 def _shown(it: outbox.Delivery) -> Delivery:
-    return Delivery(
-        it.id, it.endpoint, it.run, it.type, it.state, it.attempts, it.due_ms, it.answer
-    )
+    times = (it.due_ms, None) if it.state == "pending" else (None, it.due_ms)
+    return Delivery(it.id, it.endpoint, it.run, it.type, it.state, it.attempts, *times, it.answer)

@@ -1,4 +1,8 @@
-"""Putting the command line's advice in a request's terms, and keeping the server's paths out."""
+"""Putting the command line's advice in a request's terms, and keeping the server's paths out.
+
+Advice is worded once, for the command line, and some of it is stored, as a row's error is. So it is
+put in other terms on its way out, by one table. A test holds the table to every message's text.
+"""
 
 import os
 import re
@@ -6,7 +10,7 @@ import re
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.settings import Settings
 
-_COMMANDS = {
+ACTIONS = {
     "appeal": "appeal",
     "batches": "list_batches",
     "export": "export_run",
@@ -22,28 +26,48 @@ _COMMANDS = {
     "verify": "verify_run",
 }
 """The action that does each command's work. The other commands are for the operator's shell."""
-_FIELDS = "again|date-order|decimal-mark|head|key|openings|panel|ratios|reason|reference|sheet"
-_COMMAND = "|".join(_COMMANDS)
-_PHRASES = {
-    r"The store at .+? (cannot be used|has been|was written)": r"The store \1",
-    r"Give --base-url, or set": "An operator must set",
-    r"Name a model with --model": "An operator must name a model in TRIBUNAL_MODEL",
-    r"; pass one with --head": "",
-    r"--set (\w+)=": r"fields[\1]=",
-    r"--set\b": "fields",
-    r"--column (\w+)=": r"columns[\1]=",
-    r"--column\b": "columns",
-    r"--format (\w+)": r"format=\1",
+TERMS = {
+    "--again": "again",
+    "--base-url": "the provider's base_url",
+    "--by": "your name",
+    "--column": "columns",
+    "--date-order": "dateOrder",
+    "--decimal-mark": "decimalMark",
+    "--format": "format",
+    "--head": "`head`",
+    "--key": "`key`",
+    "--max-output-tokens": "the model's max_output_tokens",
+    "--model": "TRIBUNAL_MODEL",
+    "--openings": "openings",
+    "--panel": "panel",
+    "--ratios": "ratios",
+    "--reason": "reason",
+    "--reference": "reference",
+    "--role": "your title",
+    "--set": "fields",
+    "--sheet": "sheet",
+    "--timeout": "the provider's timeout",
 }
+"""For each flag, the field of a request that does its work, or else the operator's setting."""
+
+_COMMAND = "|".join(ACTIONS)
+_ADVICE = re.compile(
+    rf"""
+      (?<!\w) (?P<quote>['"]) (?:\\.|(?!(?P=quote))[^\\\n])*+ (?P=quote)  # A user's own text.
+    | `tribunal\ (?P<command>{_COMMAND})\b[^`]*`
+    | (?<=with:\ )tribunal\ (?P<line>{_COMMAND})\ .*
+    | (?P<mapping>--set|--column)\ (?P<entry>\w+)=
+    | (?P<choice>--again|--date-order|--decimal-mark|--format|--ratios)\ (?=\S)
+    | (?<![\w-]) (?P<flag>--[a-z-]+)
+    """,
+    re.VERBOSE,
+)
+_STORE = re.compile(r"\AThe (?:store|database) at .+? (?=(?:cannot|has|is|was|must) )")
 
 
 def for_requests(text: str) -> str:
     """Name fields where a message names flags, and actions where it names commands."""
-    for command in (rf"`tribunal ({_COMMAND})\b[^`]*`", rf"(?<=with: )tribunal ({_COMMAND}) .*"):
-        text = re.sub(command, lambda it: f"`{_COMMANDS[it[1]]}`", text)
-    for pattern, instead in _PHRASES.items():
-        text = re.sub(pattern, instead, text)
-    return re.sub(rf"(?<![\w'-])--({_FIELDS})(?![\w-])", lambda it: _camel(it[1]), text)
+    return _ADVICE.sub(_reworded, _STORE.sub("The store ", text))
 
 
 def without_folders(text: str, settings: Settings) -> str:
@@ -53,5 +77,11 @@ def without_folders(text: str, settings: Settings) -> str:
     return text
 
 
-def _camel(flag: str) -> str:
-    return re.sub(r"-(\w)", lambda it: it[1].upper(), flag)
+def _reworded(found: re.Match[str]) -> str:
+    if command := found["command"] or found["line"]:
+        return f"`{ACTIONS[command]}`"
+    if flag := found["mapping"]:
+        return f"{TERMS[flag]}[{found['entry']}]="
+    if flag := found["choice"]:
+        return f"{TERMS[flag]}="
+    return TERMS.get(found["flag"], found[0])

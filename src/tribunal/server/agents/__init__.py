@@ -1,11 +1,16 @@
 """The surfaces for agents: MCP and A2A."""
 
+import os
 from typing import TYPE_CHECKING
 
 from tribunal.server.site import Site
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
+
+# The A2A SDK reads this as it is imported. Its own tracing is deprecated, and would copy the text
+# of errors into any tracer's spans.
+os.environ.setdefault("OTEL_INSTRUMENTATION_A2A_SDK_ENABLED", "false")
 
 
 def add_agents(app: "FastAPI", site: Site) -> None:

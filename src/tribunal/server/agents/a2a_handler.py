@@ -1,6 +1,5 @@
 """A2A's methods. A filing gives a task, and any other action a message."""
 
-import json
 import math
 import re
 import uuid
@@ -17,7 +16,6 @@ from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
 from a2a.utils.task import validate_page_size
 
 from tribunal.actions.catalog.faults import Fault
-from tribunal.ledger.canonical import digest
 from tribunal.server.agents.a2a_parts import HOW, Order, order_in, part_of
 from tribunal.server.agents.a2a_tasks import ENDED, STATES, Tasks, status_of
 from tribunal.server.agents.desk import Desk, as_faults
@@ -154,10 +152,10 @@ class Handler(RequestHandler):
                     reply.parts.add(text=f"This agent takes actions, not prose. {HOW}")
                 elif within:
                     return await self._continue(tasks, within, order)
-                elif order.action in _FILINGS:
-                    return await self._file(tasks, order, message.message_id, context)
                 else:
                     result = await self._desk.call(tasks.caller, order.action, order.arguments)
+                    if order.action in _FILINGS:
+                        return await tasks.open(result.run_id, context)
                     reply.parts.append(
                         await self._desk.site.in_thread(part_of, result, order.as_text)
                     )
@@ -166,15 +164,9 @@ class Handler(RequestHandler):
             reply.metadata["refused"] = True
         return reply
 
-    async def _file(self, tasks: Tasks, order: Order, message_id: str, context: str) -> TaskRow:
-        """The same message, sent twice, files once."""
-        key = digest(json.dumps([message_id, order.action, order.arguments]).encode())
-        arguments = {"idempotencyKey": key} | order.arguments
-        filed = await self._desk.call(tasks.caller, order.action, arguments)
-        return await tasks.open(filed.run_id, context)
-
     async def _continue(self, tasks: Tasks, row: TaskRow, order: Order) -> TaskRow:
-        if order.action not in _WITHIN_A_TASK or order.arguments.get("runId", row.run) != row.run:
+        own = order.written("runId") in (b"null", f'"{row.run}"'.encode())
+        if order.action not in _WITHIN_A_TASK or not own:
             allowed = ", ".join(_WITHIN_A_TASK)
             raise Fault("bad_request", f"A task takes only these, for its own run: {allowed}.")
         await self._desk.call(tasks.caller, order.action, order.arguments | {"runId": row.run})

@@ -5,7 +5,6 @@ integers again, and one too large to have survived is refused. JSON sent as text
 is answered as text.
 """
 
-import json
 import math
 from typing import Any, NamedTuple
 
@@ -13,8 +12,11 @@ import msgspec
 from a2a.helpers.proto_helpers import new_data_part
 from a2a.types import a2a_pb2 as a2a
 
-from tribunal.actions.catalog.action import Download
+from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.action import KEY_FIELD, Download
+from tribunal.actions.catalog.arguments import fields_of
 from tribunal.errors import InputError
+from tribunal.ledger.canonical import digest
 
 JSON = "application/json"
 HOW = (
@@ -25,15 +27,31 @@ HOW = (
 _EXACT_BELOW = 2**53
 
 
-class _Written(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _WrittenData(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     action: str
     arguments: dict[str, Any] | None = None
+
+
+class _WrittenText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    action: str
+    arguments: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw)
 
 
 class Order(NamedTuple):
     action: str
     arguments: dict[str, Any]
+    """Those that came as text are still `msgspec.Raw`."""
     as_text: bool
+
+    def once(self, message_id: str) -> "Order":
+        """Give it a key, if it takes one and has none, so that a message sent twice files once."""
+        if not find_action(self.action).takes_key or self.written(KEY_FIELD) != b"null":
+            return self
+        key = digest(msgspec.json.encode([message_id, self.action, self.arguments]))
+        return self._replace(arguments=self.arguments | {KEY_FIELD: key})
+
+    def written(self, name: str) -> bytes:
+        return msgspec.json.encode(self.arguments.get(name))
 
 
 def order_in(message: a2a.Message) -> Order | None:
@@ -43,13 +61,18 @@ def order_in(message: a2a.Message) -> Order | None:
         raise InputError(f"A file goes among the arguments, and no address is fetched. {HOW}")
     if not parts:
         return None
-    as_text = parts[0].HasField("text")
+    return _order(parts[0]).once(message.message_id)
+
+
+def _order(part: a2a.Part) -> Order:
     try:
-        value = json.loads(parts[0].text) if as_text else _plain(parts[0].data)
-        written = msgspec.convert(value, _Written)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        if part.HasField("text"):
+            text = msgspec.json.decode(part.text, type=_WrittenText)
+            return Order(text.action, fields_of(bytes(text.arguments).removeprefix(b"null")), True)
+        data = msgspec.convert(_plain(part.data), _WrittenData)
+    except (RecursionError, msgspec.DecodeError) as error:
         raise InputError(f"{error}. {HOW}") from None
-    return Order(written.action, written.arguments or {}, as_text)
+    return Order(data.action, data.arguments or {}, False)
 
 
 def part_of(result: object, as_text: bool = False) -> a2a.Part:

@@ -10,7 +10,6 @@ from a2a.types import a2a_pb2 as a2a
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH, PROTOCOL_VERSION_1_0, VERSION_HEADER
 from fastapi import FastAPI, Request, Response
 
-from tribunal.actions.access import ROLES
 from tribunal.actions.catalog import catalog, find_action
 from tribunal.actions.catalog.action import Action
 from tribunal.server.agents.a2a_handler import Handler
@@ -79,5 +78,5 @@ def _skill(action: Action) -> a2a.AgentSkill:
         id=action.name,
         name=action.name.replace("_", " ").capitalize(),
         description=f"{action.description} Arguments: {', '.join(names) or 'none'}.",
-        tags=[it for it in (*ROLES, "link", "participant") if it in action.roles],
+        tags=action.holders,
     )

@@ -8,8 +8,8 @@ from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 
 from tribunal.actions.access import Caller, identify, identify_digest
-from tribunal.actions.batch.progress import Progress
 from tribunal.actions.catalog import find_action
+from tribunal.actions.catalog.batch_replies import Batch
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.actions.catalog.records import Hearing
 from tribunal.actions.pulse import pulse_of
@@ -63,11 +63,11 @@ class Desk:
         finally:
             self._waiting -= 1
 
-    async def _wait(self, caller: Caller, on: Hearing | PaperView | Progress, how: Extras) -> None:
+    async def _wait(self, caller: Caller, on: Hearing | PaperView | Batch, how: Extras) -> None:
         if isinstance(on, Hearing):
             subject = on.account.run
         else:
-            subject = on.id if isinstance(on, PaperView) else on.batch
+            subject = on.id if isinstance(on, PaperView) else on.batch_id
         async with aclosing(self.ticks(caller, how.wait_seconds)) as ticks:
             async for _ in ticks:
                 pulse = await self.site.in_thread(pulse_of, self.site.court, subject)
@@ -96,8 +96,7 @@ def as_faults() -> Iterator[None]:
     try:
         yield
     except TribunalError as error:
-        fault = fault_of(error)
-        raise Fault(fault.code, fault.message.encode(errors="replace").decode()) from None
+        raise fault_of(error) from None
     except Exception:
         log.exception("an agent's call failed")
         raise Fault("internal", "The server failed. Its log says where.") from None

@@ -4,9 +4,9 @@ They cannot follow an event stream, so some actions can wait. Their sub-agents s
 so a paper's actions take a credential. They write text and not base64, so a file can be text.
 """
 
-import base64
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any
 
@@ -14,10 +14,9 @@ import msgspec
 from msgspec import Meta
 
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import FILERS, Action, Name
+from tribunal.actions.catalog.action import FILERS, Action, Name, Upload
 from tribunal.errors import InputError
-
-Json = dict[str, Any]
+from tribunal.server.schemas import Json
 
 MAX_WAIT_SECONDS = 50
 """Clients commonly give up on a call after a minute."""
@@ -40,6 +39,11 @@ class Extras(msgspec.Struct, frozen=True, rename="camel"):
     credential: Annotated[Name, Meta(description=_CREDENTIAL)] | None = None
 
 
+class _TextFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    text: str
+
+
 def extras_of(action: Action) -> list[str]:
     names = ["waitSeconds"] if action.name in ("get_hearing", "get_paper", "get_batch") else []
     names += ["sinceHead"] if action.name == "get_paper" else []
@@ -54,21 +58,33 @@ def may_relay(caller: Caller) -> bool:
 
 def split(action: Action, given: Mapping[str, Any]) -> tuple[Extras, bytes]:
     """Return the extras, and the request as the HTTP API would have it."""
-    names = extras_of(action)
+    fields = {name: _written(value) for name, value in given.items()}
+    extra = {name: fields.pop(name) for name in extras_of(action) if name in fields}
     try:
-        extras = msgspec.convert({it: given[it] for it in names if it in given}, Extras)
-    except msgspec.ValidationError as error:
+        extras = msgspec.json.decode(msgspec.json.encode(extra), type=Extras)
+        if "file" in fields:
+            fields["file"] = _upload(fields["file"])
+        return extras, msgspec.json.encode(fields)
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"{error}.") from None
-    rest = {name: value for name, value in given.items() if name not in names}
-    match rest.get("file"):
-        case {"text": str(text), **others} if "content" not in others:
-            content = base64.b64encode(text.encode(errors="surrogatepass")).decode()
-            rest["file"] = others | {"content": content}
+
+
+def _written(value: object) -> msgspec.Raw:
+    """Return a value as JSON. One that came as text is left as it was, with every digit."""
+    if isinstance(value, msgspec.Raw):
+        return value
     try:
-        written = json.dumps(rest, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except (ValueError, RecursionError):
         raise InputError("The request holds NaN or an infinity, or is nested too deeply.") from None
-    return extras, written.encode(errors="surrogatepass")
+    return msgspec.Raw(text.encode(errors="surrogatepass"))
+
+
+def _upload(file: msgspec.Raw) -> msgspec.Raw:
+    with suppress(msgspec.ValidationError):  # Reading the request says what is wrong with it.
+        it = msgspec.json.decode(file, type=_TextFile)
+        return msgspec.Raw(msgspec.json.encode(Upload(it.name, it.text.encode())))
+    return file
 
 
 @cache
@@ -83,7 +99,6 @@ def _schema(shape: type) -> Json:
     (root,), named = msgspec.json.schema_components([shape], ref_template="{name}")
     named = {name: {k: v for k, v in it.items() if k != "title"} for name, it in named.items()}
     named["Upload"] = _FILE
-    named.get("Request", {}).pop("description", None)  # It says that there are no fields.
 
     def inlined(node: Any) -> Any:
         if isinstance(node, list | tuple):

@@ -20,7 +20,7 @@ approves a publication.
 To run peer review with your own agents:
 1. As orchestrator, call create_paper. Its rubric names the lenses, dimensions and scale.
 2. invite one author, and one reviewer for each lens, each under a name of its own. Hand each \
-credential to that agent alone, with the paper's id. Use a fresh agent for each reviewer, and show \
+credential to that agent alone, with the paperId. Use a fresh agent for each reviewer, and show \
 it no other review.
 3. Each passes its credential as the argument `credential`, or connects with it as its token.
 4. The author calls save_draft. Each reviewer calls get_paper, then submit_review with the version \

@@ -18,8 +18,9 @@ from tribunal.actions.catalog import catalog
 from tribunal.actions.catalog.action import Action, Download
 from tribunal.actions.catalog.faults import Fault
 from tribunal.server.agents.desk import Desk, as_faults
-from tribunal.server.agents.extras import Json, extras_of, may_relay, schema_of
+from tribunal.server.agents.extras import extras_of, may_relay, schema_of
 from tribunal.server.agents.instructions import INSTRUCTIONS, SUMMARY
+from tribunal.server.schemas import Json
 
 Context = ServerRequestContext[Any]
 
@@ -50,12 +51,15 @@ def mcp_server(desk: Desk, who: Callable[[Context], Awaitable[Caller]]) -> Serve
         title="Tribunal",
         description=SUMMARY,
         instructions=INSTRUCTIONS,
-        get_tool_input_schema=lambda name: (
-            schema_of(catalog()[name]) if name in catalog() else None
-        ),
+        get_tool_input_schema=lambda name: tool_schemas().get(name),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def tool_schemas() -> dict[str, Json]:
+    """Return the schema of each tool's arguments, by its name. It needs no server or store."""
+    return {name: schema_of(action) for name, action in catalog().items()}
 
 
 def _tools_for(caller: Caller) -> list[types.Tool]:
@@ -91,10 +95,8 @@ def _result(result: object, refused: bool = False) -> types.CallToolResult:
 
 def _file(file: Download) -> types.CallToolResult:
     """Some clients show a model only the content, and some only the structure, so both have it."""
-    uri, about = (
-        f"tribunal:///{quote(file.name)}",
-        {"name": file.name, "mediaType": file.media_type},
-    )
+    uri = f"tribunal:///{quote(file.name)}"
+    about = {"name": file.name, "mediaType": file.media_type}
     resource: types.TextResourceContents | types.BlobResourceContents
     body: Json
     try:

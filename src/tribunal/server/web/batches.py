@@ -8,7 +8,7 @@ from fastapi import FastAPI, Response
 from markupsafe import Markup
 
 from tribunal import charts
-from tribunal.actions.batch.progress import Progress
+from tribunal.actions.catalog.batch_replies import Batch
 from tribunal.charts import Bar, Stack, Tone
 from tribunal.decide.caseload.report import share
 from tribunal.decide.caseload.summary import Summary
@@ -31,7 +31,7 @@ def add_batches(app: FastAPI, site: Site) -> None:
 
 async def _batches(visit: Visit) -> Response:
     found = await visit.perform("list_batches", **visit.asked("after"))
-    live = any(it.state in UNDER_WAY for it in found.batches)
+    live = any(it.status in UNDER_WAY for it in found.batches)
     return await visit.render("batches.html", found=found, live=live, shelf=await shelf_of(visit))
 
 
@@ -43,10 +43,10 @@ async def _new_batch(visit: Visit) -> Response:
 
 async def _batch(visit: Visit) -> Response:
     about = await _about(visit)
-    batch: Progress = about["batch"]
-    live = batch.state in UNDER_WAY
+    batch: Batch = about["batch"]
+    live = batch.status in UNDER_WAY
     # A summary reads every row, which is too much to do each time that a live page asks.
-    summary = None if live else await visit.perform("get_batch_summary", batchId=batch.batch)
+    summary = None if live else await visit.perform("get_batch_summary", batchId=batch.batch_id)
     drawn = await visit.site.in_thread(_charts, batch, summary, about["shelf"])
     return await visit.render("batch.html", live=live, summary=summary, charts=drawn, **about)
 
@@ -58,17 +58,19 @@ async def _rows(visit: Visit) -> Response:
 
 
 async def _compare(visit: Visit) -> Response:
-    about, found, more = await _about(visit), None, None
-    this = about["batch"].batch
-    if other := visit.asked("with").get("with"):
+    about, found, other = await _about(visit), None, None
+    this = about["batch"].batch_id
+    if named := visit.asked("with").get("with"):
+        other = await visit.perform("get_batch", batchId=named)
         found = await visit.perform(
-            "compare_batches", batchId=other, otherId=this, limit=PAGE, **visit.asked("offset")
+            "compare_batches", batchId=named, otherId=this, limit=PAGE, **visit.asked("after")
         )
-        end = visit.offset() + PAGE
-        more = end if end < found.changed + found.other_grounds else None
     others = (await visit.perform("list_batches", limit=PAGE)).batches
-    others = [it for it in others if it.batch != this]
-    return await visit.render("batch_compare.html", found=found, next=more, others=others, **about)
+    others = [it for it in others if it.batch_id != this]
+    unfinished = any(it and it.status != "finished" for it in (other, about["batch"]))
+    return await visit.render(
+        "batch_compare.html", found=found, unfinished=unfinished, others=others, **about
+    )
 
 
 async def _about(visit: Visit) -> dict[str, Any]:
@@ -76,8 +78,8 @@ async def _about(visit: Visit) -> dict[str, Any]:
     return {"batch": batch, "shelf": await shelf_of(visit)}
 
 
-def _charts(batch: Progress, summary: Summary | None, shelf: Shelf) -> list[Markup]:
-    tone: Callable[[str], Tone] = partial(shelf.tone, batch.pack)
+def _charts(batch: Batch, summary: Summary | None, shelf: Shelf) -> list[Markup]:
+    tone: Callable[[str], Tone] = partial(shelf.tone, batch.pack_id)
     if not (cases := sum(batch.outcomes.values())):
         return []
     outcomes = [Bar(words(it), n, share(n, cases), tone(it)) for it, n in batch.outcomes.items()]

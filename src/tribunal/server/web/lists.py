@@ -37,12 +37,11 @@ async def _runs(visit: Visit) -> Response:
 
 
 async def _guard(visit: Visit) -> Response:
-    asked = visit.asked("decision", "before")
+    asked = visit.asked("decision", "after")
     found = await visit.perform("list_guard_decisions", limit=PAGE, **asked)
     return await visit.render("guard.html", found=found, asked=asked)
 
 
 async def _access(visit: Visit) -> Response:
-    found = await visit.perform("list_tokens", limit=PAGE + 1, **visit.asked("offset"))
-    more = visit.offset() + PAGE if len(found.tokens) > PAGE else None
-    return await visit.render("access.html", credentials=found.tokens[:PAGE], next=more)
+    found = await visit.perform("list_tokens", limit=PAGE, **visit.asked("after"))
+    return await visit.render("access.html", credentials=found.tokens, next=found.next)

@@ -28,12 +28,12 @@ def add_papers(app: FastAPI, site: Site) -> None:
 
 
 async def _papers(visit: Visit) -> Response:
-    found = (await visit.perform("list_papers", limit=PAGE + 1, **visit.asked("offset"))).papers
+    found = await visit.perform("list_papers", limit=PAGE, **visit.asked("after"))
     panels = await visit.perform("list_panels") if visit.may("research") else None
     return await visit.render(
         "papers/list.html",
-        papers=found[:PAGE],
-        next=visit.offset() + PAGE if len(found) > PAGE else None,
+        papers=found.papers,
+        next=found.next,
         panels=_model_panels(panels),
         usual=panels and panels.default,
         files=_FILES,

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import msgspec
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
@@ -39,10 +38,6 @@ class Visit:
         """Return those of the named query parameters that are filled in."""
         given = {name: self.request.query_params.get(name, "").strip() for name in names}
         return {name: value for name, value in given.items() if value}
-
-    def offset(self) -> int:
-        """Return the query's `offset`. An action has checked it by the time that it is used."""
-        return msgspec.convert(self.asked("offset").get("offset", 0), int, strict=False)
 
     def may(self, action: str) -> bool:
         return find_action(action).allows(self.caller)

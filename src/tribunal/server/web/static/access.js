@@ -6,8 +6,8 @@ const [issued, dialog] = [byId("issued"), byId("confirm")];
 
 function issuing(form, pathOf) {
   onSubmit(form, async ({ hours, runId, ...rest }) => {
-    const { token, path, credential } = await post(pathOf(runId), { ...rest, hours: hours && Number(hours) });
-    byId("issued-title").textContent = `A ${runId ? "link" : "token"} for ${credential.name}`;
+    const { token, path, name } = await post(pathOf(runId), { ...rest, hours: hours && Number(hours) });
+    byId("issued-title").textContent = `A ${runId ? "link" : "token"} for ${name}`;
     byId("issued-address").value = location.origin + path;
     byId("issued-secret").value = token;
     form.reset();

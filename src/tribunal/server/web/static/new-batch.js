@@ -21,15 +21,15 @@ function forget() {
   showPack();
 }
 
-function figures({ cases, toDecide, alreadyDecided, unfinished, repeats, failing }) {
-  const always = { Rows: cases, "To decide": toDecide, "With errors": failing };
-  const sometimes = { "Decided before": alreadyDecided, Unfinished: unfinished, Repeated: repeats };
+function figures({ rows, toDecide, decidedBefore, unfinished, repeats, errors }) {
+  const always = { Rows: rows, "To decide": toDecide, "With errors": errors };
+  const sometimes = { "Decided before": decidedBefore, Unfinished: unfinished, Repeated: repeats };
   const shown = [...Object.entries(always), ...Object.entries(sometimes).filter(([, number]) => number)];
   const figure = ([name, number]) => element("div", {}, element("dt", {}, name), element("dd", {}, count(number)));
   return element("dl", { class: "figures" }, ...shown.map(figure));
 }
 
-function* remarks({ forecast: { estimate, errors, failing }, notRead, hasIds }) {
+function* remarks({ forecast: { estimate, errors, problems }, notRead, hasIds }) {
   const notice = (tone, ...content) => element("div", { class: `notice ${tone}` }, ...content);
   if (estimate) {
     const { calls, tokensIn, tokensOut, costUsd } = estimate;
@@ -37,10 +37,10 @@ function* remarks({ forecast: { estimate, errors, failing }, notRead, hasIds }) 
     yield notice("accent", `About ${count(calls)} calls and ${count(tokensIn + tokensOut)} tokens, ${cost}.`);
   }
   if (notRead.length) yield notice("", `These columns will not be read: ${notRead.join(", ")}.`);
-  if (!hasIds) yield notice("", "The table has no column of ids, so a row will be known by what it says.");
-  if (failing) {
-    const some = errors.length < failing ? ` Here are the first ${errors.length}.` : "";
-    const list = element("ul", { class: "faults", tabindex: 0, "aria-label": "Errors" }, ...errors.map((it) => element("li", {}, it)));
+  if (!hasIds) yield notice("", "The table has no column of ids, so a row will be known by what it says. If it has one under another header, name that under “How to read it”.");
+  if (errors) {
+    const some = problems.length < errors ? ` Here are the first ${problems.length}.` : "";
+    const list = element("ul", { class: "faults", tabindex: 0, "aria-label": "Errors" }, ...problems.map((it) => element("li", {}, it)));
     yield notice("bad", element("b", {}, `Rows with errors will get no hearing.${some}`), list);
   }
 }
@@ -59,9 +59,9 @@ onSubmit(form, async (given) => {
     throw error;
   });
   if (edits !== began) return;
-  offerOptions(found.forecast.errors);
+  offerOptions(found.forecast.problems);
   byId("forecast").replaceChildren(figures(found.forecast), ...remarks(found));
-  fileButton.disabled = found.forecast.failing === found.forecast.cases;
+  fileButton.disabled = found.forecast.errors === found.forecast.rows;
   clearErrors(checked);
   checked.hidden = false;
   checked.focus();

@@ -30,7 +30,7 @@ def add_theatre(app: FastAPI, site: Site) -> None:
 
     @page(app, site, "/runs/{id}")
     async def theatre(visit: Visit) -> Response:
-        run = (await visit.perform("get_run", runId=visit.part("id"), start=_NO_EVENTS)).run
+        run = (await visit.perform("get_run", runId=visit.part("id"), afterSeq=_NO_EVENTS)).run
         if run.procedure != "decide":
             return RedirectResponse(_home_of(run), 303)
         record: Record = await visit.perform("get_run", runId=run.run_id)

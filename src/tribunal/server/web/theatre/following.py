@@ -57,7 +57,8 @@ class Followers:
         self._kept: dict[tuple[str, int, str | None], tuple[Reel, float]] = {}
 
     async def stretch(self, visit: Visit, run_id: str, start: str) -> Stretch:
-        record: Record = await visit.perform("get_run", runId=run_id, start=start)
+        wanted = int(start[:9]) if start.isascii() and start.isdigit() else 0
+        record: Record = await visit.perform("get_run", runId=run_id, afterSeq=wanted - 1)
         run, speaker = record.run, speaker_of(visit)
         first = run.events - len(record.events)
         if str(first) != start:

@@ -1,20 +1,20 @@
 // Every form of the papers pages. They are found when submitted, since a redraw may replace them.
-import { Refusal, attempt, go, post, upload, values } from "../api.js";
+import { Refusal, attempt, go, post, postOnce, upload, values } from "../api.js";
 import { announce, element } from "../dom.js";
 
 const changed = () => dispatchEvent(new Event("paper-changed"));
-const open = ({ id }) => go(`/papers/${id}`);
+const open = ({ paperId }) => go(`/papers/${paperId}`);
 const at = (form, deed) => `/api/papers/${form.dataset.paper}/${deed}`;
 
 const DEEDS = {
   async ask(form, { question, panel, offline }) {
-    if (panel === "rules") return open(await post("/api/papers", { question }));
+    if (panel === "rules") return open(await postOnce("/api/papers", { question }));
     const places = offline ? [] : undefined;
-    return open(await post("/api/papers/research", { question, panel, places }));
+    return open(await postOnce("/api/papers/research", { question, panel, places }));
   },
   async review(form, given) {
     const file = await upload(form.elements.file.files[0]);
-    return open(await post("/api/papers/review", { ...given, file, revises: form.dataset.paper }));
+    return open(await postOnce("/api/papers/review", { ...given, file, revises: form.dataset.paper }));
   },
   panel: (form, given) => post(at(form, "panel"), given).then(changed),
   verdict: (form) => post(at(form, "verdict")).then(changed),
