@@ -56,6 +56,14 @@ def test_formulas_are_exact_and_never_guess(source, value):
         ("debt > 1 AND income > 1", "and, or, not"),
         ("filed > 2026-11-30", 'date("'),
         ('date("30/11/2026")', "not a date"),
+        ("debt \u2264 5", "<=, >= or !="),
+        ("debt <> 5", "<=, >= or !="),
+        ("!flag", "and, or, not"),
+        ("employer == \u201cAcme\u201d", "straight quotes"),
+        ("today() - filed > 30", "no clock"),
+        ("filed - opened < 2 years", "730"),
+        ("debt > 1 and credit score < 5", "no spaces"),
+        ("a == (" * 30 + "a" + ") == a" * 30, "chained comparisons"),
         ("debt ** 999", "not allowed"),
         ("1e999999", "not allowed"),
         ("debt.real", "not allowed"),
@@ -68,6 +76,10 @@ def test_what_is_not_a_formula_is_refused_with_a_hint(source, words):
     with pytest.raises(BadFormula) as refusal:
         parse(source)
     assert words in str(refusal.value)
+
+
+def test_the_longest_plain_chain_of_comparisons_is_read():
+    assert evaluate(parse("<".join(["a"] * 500)), {"a": Fraction(1)}) is False
 
 
 def test_a_number_that_grows_without_bound_becomes_unknown():

@@ -168,6 +168,16 @@ def test_a_row_in_two_currencies_is_refused():
     assert [row.error for row in rest] == [None] * 4
 
 
+def test_currencies_clash_only_if_no_one_currency_has_both_signs():
+    apart = ["USD 1200,CAD 4000", "US$1200,C$4000", "1200 SEK,4000 NOK", "1200 zł,€4000"]
+    alike = ["$1200,CAD 4000", "1200 kr,4000 NOK", "¥1200,4000 cny", "1200 euros,€4000"]
+    Path("t.csv").write_text("\n".join(["income,debt", *apart, *alike]), encoding="utf-8")
+    rows = Table("t.csv", {"income": "money", "debt": "money"}, required=())
+    assert ["in both" in row.error if row.error else None for row in rows] == [True] * 4 + [
+        None
+    ] * 4
+
+
 def test_quoted_cells_keep_their_lines_and_unquoted_tsv_keeps_its_rows():
     rows = list(table('id,income\r\n"a\r\n""b"", c",1\r\nd,2'))
     assert [(row.values["id"], row.place[-1]) for row in rows] == [('a\n"b", c', "2"), ("d", "4")]

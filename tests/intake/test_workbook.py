@@ -128,7 +128,7 @@ def test_the_sheet_with_the_columns_is_found_and_two_need_a_choice():
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda: edit(SHEET, "<sheetData>", "<sheetData>" + " " * 12_000_000), "unpacks to 11 MB"),
+        (lambda: edit(SHEET, "<sheetData>", "<sheetData>" + " " * 12_000_000), "200 times its size"),
         (lambda: edit(SHEET, "</sheetData>", "<row"), "damaged"),
         (lambda: edit(SHEET, '<row r="2"', '<row r="1"'), "damaged"),
         (lambda: edit(SHEET, '<c r="B2"', '<c r="A2"'), "damaged"),
@@ -141,3 +141,20 @@ def test_a_bomb_or_a_damaged_workbook_is_refused(spoil, message):
     spoil()
     with pytest.raises(InputError, match=message):
         read()
+
+
+def test_currencies_that_only_the_number_formats_show_must_agree():
+    pounds, euros = '"£"#,##0', "#,##0.00\\ [$€-407];[Red]\\-#,##0.00\\ [$€-407]"
+    formats = [
+        (pounds, euros),
+        (pounds, "[$£-809]#,##0"),
+        (euros, "[$-409]0.0"),
+        (euros, "General"),
+    ]
+    book = save(Cases=[["a", "b"], *[[950, 4000]] * len(formats)])
+    for row, pair in zip(book["Cases"][2:5], formats, strict=True):
+        row[0].number_format, row[1].number_format = pair
+    book.save("t.xlsx")
+    first, *rest = Table("t.xlsx", {"a": "money", "b": "money"}, required=())
+    assert "both £ and €" in first.error
+    assert [row.error for row in rest] == [None] * 3

@@ -12,6 +12,7 @@ import pytest
 from tests.support.postgres import PASSWORD, name_in
 from tests.support.workers import until
 from tests.trust.records import file_run, sql
+from tribunal import extras
 from tribunal.actions import erase, health, log
 from tribunal.actions.bundles import make_bundle
 from tribunal.actions.court import Court
@@ -19,7 +20,7 @@ from tribunal.errors import InputError, TribunalError
 from tribunal.guard import record
 from tribunal.guard.anchor import anchor
 from tribunal.guard.audit import record_path
-from tribunal.store import database, jobs_schema
+from tribunal.store import jobs_schema
 from tribunal.store import postgres as postgres_backend
 from tribunal.store.database import Database, StoreError
 from tribunal.store.erasure import Erasure, RunErased
@@ -54,8 +55,8 @@ def test_no_message_shows_a_password(postgres, cluster):
 
 
 def test_the_missing_packages_are_named(monkeypatch):
-    monkeypatch.setattr(database, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install '\.\[postgres\]'"):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"install .*tribunal\[postgres\]"):
         Database("postgresql://127.0.0.1:1/a")
 
 
@@ -180,7 +181,7 @@ def test_each_machine_answers_for_its_own_guard(postgres, court, tmp_path):
     homes = [tmp_path / "first", tmp_path / "second"]
     for home in homes:
         record_path(home).parent.mkdir(parents=True)
-        said = {"format": 1, "host": home.name, "decision": "allow", "rule": "read", "reason": ""}
+        said = {"format": 1, "agent": home.name, "decision": "allow", "rule": "read", "reason": ""}
         record.append(str(record_path(home).parent), said)
         anchor(home)
 

@@ -72,6 +72,8 @@ def test_keys_and_proofs_read_back_as_they_were_written():
     assert Extension.parse(str(extension)) == extension
     with pytest.raises(Malformed, match="own id"):
         VerifierKey.parse(str(KEY.verifier).replace("example", "exemple"))
+    with pytest.raises(Malformed, match="own id"):
+        SignerKey.parse(KEY.reveal()[:-44] + "q" + KEY.reveal()[-43:])  # Its type.
     with pytest.raises(Malformed, match="a witness's"):
         VerifierKey.parse(str(KEY.verifier), WITNESS)
 

@@ -7,11 +7,13 @@ A backup is a folder that only its owner can open:
     keys/           the key folder
 """
 
+import errno
 import hashlib
 import os
 import re
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
@@ -23,7 +25,7 @@ from tribunal.errors import InputError
 from tribunal.intake.output import writing
 from tribunal.intake.text import read_bytes
 from tribunal.store.checkpoints import current_key, latest_checkpoint
-from tribunal.store.database import Database, UnknownSchema, sqlite_url
+from tribunal.store.database import Database, UnknownSchema, Unwritable, sqlite_url
 from tribunal.store.keyring import Keyring
 from tribunal.store.log import Log
 from tribunal.store.transfer import Copied, copy_store
@@ -56,15 +58,14 @@ def back_up(court: Court, folder: Path, *, signing_key: bool = True) -> BackedUp
     """Write a backup to a new folder, whole or not at all. The store may be in use meanwhile."""
     if os.path.lexists(folder):
         raise InputError(f"{folder} exists already. Name a new folder for each backup.")
-    with writing(folder), TemporaryDirectory(".part", f".{folder.name[:40]}.", folder.parent) as at:
-        draft = Path(at, "backup")
-        draft.mkdir(mode=0o700)
+    database = court.database
+    with _drafted(folder) as draft:
         # The last checkpoint must be no newer than the copy, and the keys no older.
         keys = Keyring(draft / KEYS)
         keys.fill_from(court.keyring, "checkpoint")
         with (
             closing(Database(sqlite_url(draft / STORE))) as copy,
-            court.database.reading() as source,
+            database.reading() as source,
             copy.writing() as target,
         ):
             copied, key = copy_store(source, target), current_key(Log(source))
@@ -77,8 +78,20 @@ def back_up(court: Court, folder: Path, *, signing_key: bool = True) -> BackedUp
             file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
             file.flush()
             os.fsync(file)
-        draft.rename(folder)
     return BackedUp(copied, lacks_key)
+
+
+@contextmanager
+def _drafted(folder: Path) -> Iterator[Path]:
+    """Yield a private folder that becomes `folder` if the block succeeds, and is removed if not."""
+    with writing(folder), TemporaryDirectory(".part", f".{folder.name[:40]}.", folder.parent) as at:
+        draft = Path(at, "backup")
+        draft.mkdir(mode=0o700)
+        try:
+            yield draft
+        except Unwritable:  # The draft is new, so it can only be its disk.
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from None
+        draft.rename(folder)
 
 
 def restore(court: Court, folder: Path) -> Copied:

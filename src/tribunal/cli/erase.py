@@ -61,6 +61,6 @@ def erase(
             click.confirm(f"Erase {count} for good?", abort=True, err=True)
         actions.erase_runs(court, due, by=by, reason=reason)
     if as_json:
-        print_json({"dry_run": dry_run, "runs": due, "kept": kept})
+        print_json({"dryRun": dry_run, "runs": due, "kept": kept})
     else:
         say(f"{'Would erase' if dry_run else 'Erased'} {count}." if due else "Nothing to erase.")

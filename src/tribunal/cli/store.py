@@ -32,7 +32,7 @@ def backup(folder: Path, without_key: bool, as_json: bool) -> None:
     if lacks_key and not without_key:
         say(f"The signing key is not in {court.keyring.folder}, so the backup lacks it.", err=True)
     if as_json:
-        print_json({"folder": str(folder), "lacks_key": lacks_key, **copied._asdict()})
+        print_json({"folder": str(folder), "lacksKey": lacks_key, **_counts(copied)})
     else:
         say(f"Backed up {_told(copied)} to {folder}. It is not encrypted, so keep it private.")
 
@@ -75,7 +75,11 @@ def move(path: Path | None, as_json: bool) -> None:
 
 
 def _audit(court: Court, copied: Copied, notes: list[str], as_json: bool) -> None:
-    report(audit_store(court).findings, as_json, notes, **copied._asdict())
+    report(audit_store(court).findings, as_json, notes, **_counts(copied))
+
+
+def _counts(copied: Copied) -> dict[str, int]:
+    return {"runs": copied.runs, "logEntries": copied.log_entries, "errands": copied.errands}
 
 
 def _told(copied: Copied) -> str:

@@ -22,7 +22,11 @@ Values = Mapping[str, Value | None]
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 40
+MAX_TERMS = 3000
 MAX_BITS = 4096
+
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}$")
+_WORD = r"(?!(?:and|or|not|in|is|if|else)\b)[a-z]\w*"
 
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -135,8 +139,16 @@ def _hint(source: str) -> str:
         (r"[0-9] ?%", "Write a percentage as a fraction: 0.45, not 45%."),
         (r"[$€£]|[0-9],[0-9]{3}", "Write numbers with no currency sign or commas: 7200."),
         (r"(?<![<>=!])=(?!=)", "Compare with ==, >= or <=."),
-        (r"\b(AND|OR|NOT)\b|&&|\|\|", "Join conditions with and, or, not."),
+        (r"[\u2264\u2265\u2260]|<>", "Compare with <=, >= or !=."),
+        (r"[\u2018\u2019\u201c\u201d]", 'Use straight quotes (").'),
+        (r"\b(?:today|now) ?\(", "A formula has no clock, so give the date as a fact."),
+        (
+            r"[0-9] (?:year|month|week|day)s?\b",
+            "Dates differ by a number of days: 730, not 2 years.",
+        ),
+        (r"\b(AND|OR|NOT)\b|&&|\|\||!(?!=)", "Join conditions with and, or, not."),
         (r"\b20[0-9]{2}-[0-9]{2}", 'Write a date as date("2026-01-31").'),
+        (rf"\b{_WORD} {_WORD}", "A name has no spaces: write credit_score."),
     ):
         if re.search(pattern, source):
             return " " + hint
@@ -176,7 +188,13 @@ def _term(node: ast.expr, source: str, depth: int) -> Term:
         case ast.Compare(left, ops, rest) if all(type(op) in _SYMBOLS for op in ops):
             sides = of("", left, *rest).parts
             steps = [Term(_SYMBOLS[type(op)], sides[i : i + 2]) for i, op in enumerate(ops)]
-            return steps[0] if len(steps) == 1 else Term("and", tuple(steps))
+            chain = steps[0] if len(steps) == 1 else Term("and", tuple(steps))
+            # A chain reads its middle twice, so chains within chains double the work each time.
+            if len(chain.within()) > MAX_TERMS:
+                raise BadFormula(
+                    "a formula has too many chained comparisons; split it into figures"
+                )
+            return chain
         case ast.Call(ast.Name("date"), [ast.Constant(str(day))], []):
             try:
                 return Term("value", (date.fromisoformat(day),))
@@ -188,9 +206,6 @@ def _term(node: ast.expr, source: str, depth: int) -> Term:
         f"{written!r} is not allowed in a formula."
         + (_hint(written) or f" There are + - * /, comparisons, and {', '.join(FUNCTIONS)}.")
     )
-
-
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}$")
 
 
 def names_in(term: Term) -> list[str]:

@@ -75,11 +75,13 @@ class Column:
             self._ratios[_size(numeral)] += 1
 
     def settle(self, given: Conventions, table: Sequence["Column"]) -> None:
-        """Follow the options given, or else this column's cells, or else the other columns'."""
-        mark = _sole(self._marks or {mark for column in table for mark in column._marks})
+        settle_columns(table, given)
+
+    def _settle(self, given: Conventions, marks: Set[DecimalMark], orders: Set[DateOrder]) -> None:
+        mark = _sole(self._marks or marks)
         if self.kind == "money" and not self._marks and mark in self._doubtful:
             mark = None  # Another column is too little proof that 7.200 is an income of 7.20.
-        order = _sole(self._orders or {order for column in table for order in column._orders})
+        order = _sole(self._orders or orders)
         self.conventions = replace(
             given if given.ratio_unit else self._with_ratios(given),
             decimal_mark=given.decimal_mark or mark,
@@ -101,6 +103,14 @@ class Column:
         if sizes["small"] * 2 > bare and sizes["huge"] * 20 <= bare:
             return replace(given, largest_fraction=_LARGEST_AMONG_FRACTIONS)
         return given
+
+
+def settle_columns(columns: Sequence[Column], given: Conventions) -> None:
+    """Have each column follow the options given, or else its own cells, or else the others'."""
+    marks = {mark for column in columns for mark in column._marks}
+    orders = {order for column in columns for order in column._orders}
+    for column in columns:
+        column._settle(given, marks, orders)
 
 
 def _sole(options: Set[_T]) -> _T | None:

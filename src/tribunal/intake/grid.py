@@ -17,6 +17,8 @@ class Number(NamedTuple):
     exact: str
     #: How a text column reads it, as an id with leading zeros. `None` if digits were lost.
     text: str | None
+    #: What a workbook shows beside it, such as the sign of a currency.
+    label: str = ""
 
 
 class Unreadable(NamedTuple):

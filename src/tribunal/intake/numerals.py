@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 from tribunal.intake.conventions import BadValue, Conventions, DecimalMark
@@ -45,18 +46,18 @@ _POINT_AFTER = frozenset(["USD", "GBP", "DOLLARS"])
 _COMMA_AFTER = frozenset(["€", "EUR", "EURO", "EUROS"])
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _ACCOUNTING_DASH = re.compile(rf"(?:{CURRENCY}) ?-|- ?(?:{CURRENCY})", re.IGNORECASE)
-# A sign may stand for several currencies, so only these are sure to differ from one another.
-_DISTINCT = [
-    re.compile(spellings, re.IGNORECASE)
-    for spellings in (
-        r"\w*\$|dollars?|USD|CAD|AUD|NZD",
-        "€|euros?|EUR",
-        "£|GBP",
-        "¥|JPY",
-        "₹|INR",
-        "CHF",
+# What each sign may stand for. Any other is a currency's own code.
+_MEANINGS = {
+    sign: frozenset(codes.split())
+    for signs, codes in (
+        ("$ DOLLAR DOLLARS", "USD CAD AUD NZD SGD HKD MXN BRL"),
+        *(("US$", "USD"), ("C$ CA$", "CAD"), ("A$ AU$", "AUD"), ("NZ$", "NZD"), ("HK$", "HKD")),
+        *(("S$", "SGD"), ("R$", "BRL"), ("MX$", "MXN"), ("€ EURO EUROS", "EUR"), ("£", "GBP")),
+        *(("¥", "JPY CNY"), ("₹ RS RS.", "INR"), ("KR KR.", "SEK NOK DKK"), ("ZŁ", "PLN")),
+        *(("KČ", "CZK"), ("FR.", "CHF")),
     )
-]
+    for sign in signs.split()
+}
 
 
 class Numeral(NamedTuple):
@@ -115,8 +116,9 @@ def parse_numeral(text: str, kind: NumberKind) -> Numeral:
 def currencies_clash(amounts: Iterable[str]) -> str | None:
     """Name two currencies of these amounts, if they cannot be one."""
     signs = [found[0] for text in amounts if (found := _CURRENCY.search(text))]
-    seen = {kind: sign for sign in signs for kind in _DISTINCT if kind.fullmatch(sign)}
-    return " and ".join(list(seen.values())[:2]) if len(seen) > 1 else None
+    meant = {sign: _MEANINGS.get(sign.upper(), frozenset([sign.upper()])) for sign in signs}
+    clashes = (pair for pair in combinations(meant, 2) if not meant[pair[0]] & meant[pair[1]])
+    return " and ".join(next(clashes, ())) or None
 
 
 def _choose(

@@ -12,12 +12,12 @@ from typing import BinaryIO
 
 from tribunal.errors import InputError, TribunalError
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # A failure, and not bad usage.
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # A failure, and not bad usage.
 _FIXES = {
     errno.ENOENT: "Create its folder first.",
     errno.EISDIR: "Name a file inside the folder.",
     errno.EACCES: "Close any program that has it open, or choose another place.",
-    **dict.fromkeys(_NO_ROOM, "Free some space and try again."),
+    **dict.fromkeys(NO_ROOM, "Free some space and try again."),
 }
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 
@@ -46,7 +46,7 @@ def writing(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         fix = _FIXES.get(error.errno or 0, "Choose another place.")
-        kind = TribunalError if error.errno in _NO_ROOM else InputError
+        kind = TribunalError if error.errno in NO_ROOM else InputError
         raise kind(f"{path}: cannot be written: {error.strerror or error}. {fix}") from None
 
 
@@ -66,9 +66,9 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             file = os.fdopen(os.dup(stream), "wb")  # Opening it by name would undo a `>>`.
         elif os.path.exists(path) and not os.path.isfile(path):
             file = Path(path).open("wb")  # noqa: SIM115
-        elif target.exists() and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         else:
+            with suppress(FileNotFoundError):  # A file that may not be written is not replaced.
+                os.close(os.open(target, os.O_WRONLY))
             draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
             file = draft.open("xb")
     try:

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from tribunal.errors import InputError
 from tribunal.intake.grid import MAX_LINE
+from tribunal.intake.output import writing
 from tribunal.intake.text import MB, encoding_of, open_file, too_big, unreadable
 
 MAX_PIPE_BYTES = 1024 * MB
@@ -80,13 +81,14 @@ class Source:
             return encoding_of(file, self.name)
 
     def _copy(self, pipe: BinaryIO) -> Path:
-        handle, name = tempfile.mkstemp(prefix="tribunal-")
-        weakref.finalize(self, Path(name).unlink, missing_ok=True)
-        with os.fdopen(handle, "wb") as copy:
-            while chunk := pipe.read(MB):
-                copy.write(chunk)
-                if copy.tell() > MAX_PIPE_BYTES:
-                    raise too_big(self.name, MAX_PIPE_BYTES)
+        with writing(f"A temporary copy of {self.name}"):
+            handle, name = tempfile.mkstemp(prefix="tribunal-")
+            weakref.finalize(self, Path(name).unlink, missing_ok=True)
+            with os.fdopen(handle, "wb") as copy:
+                while chunk := pipe.read(MB):
+                    copy.write(chunk)
+                    if copy.tell() > MAX_PIPE_BYTES:
+                        raise too_big(self.name, MAX_PIPE_BYTES)
         return Path(name)
 
     def _check(self, file: BinaryIO) -> None:

@@ -13,10 +13,10 @@ from pathlib import Path
 from types import MappingProxyType
 
 from tribunal.errors import InputError
-from tribunal.intake.column import Column
+from tribunal.intake.column import Column, settle_columns
 from tribunal.intake.conventions import UNKNOWN, BadValue, Conventions
 from tribunal.intake.delimited import delimited_grids
-from tribunal.intake.grid import Cell, Grid, Record, text_of
+from tribunal.intake.grid import Cell, Grid, Number, Record, text_of
 from tribunal.intake.header import Wanted
 from tribunal.intake.json_lines import JsonLines
 from tribunal.intake.names import listed, name_key, shown, suggest
@@ -148,8 +148,7 @@ class Table:
         self._widths.update(width for width in sound if widths[width] * 2 > widths.total())
         if totals == 1 and last_total > max(1, self._length - _FOOTER_ROWS):
             self._total = last_total
-        for column in self._columns:
-            column.settle(given, self._columns)
+        settle_columns(self._columns, given)
 
     def _ragged(self, record: Record, widths: Collection[int]) -> bool:
         count, most = len(record.cells), len(self._header.headings)
@@ -190,7 +189,9 @@ class Table:
         if not fault and not problems:
             money = (it for it in self._columns if it.kind == "money")
             amounts = (it for it in money if values[it.name] and it.name not in self._private)
-            if clash := currencies_clash(text_of(cells[it.position]) for it in amounts):
+            written = (cells[it.position] for it in amounts)
+            signs = (it.label if isinstance(it, Number) else text_of(it) for it in written)
+            if clash := currencies_clash(signs):
                 fault = f"amounts are in both {clash}, and are never converted. Use one currency."
         if fault:  # The cells may be in the wrong columns, so their own problems would mislead.
             return Row(number, place, values, f"{place}: {fault}")

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -43,7 +44,7 @@ def open_file(path: str | Path) -> BinaryIO:
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
             raise InputError(f"{path}: this is a folder. Name a file inside it.")
-        if stat.S_ISREG(mode):
+        if stat.S_ISREG(mode) or (stat.S_ISFIFO(mode) and sys.platform == "win32"):
             return open(path, "rb")
         if not stat.S_ISFIFO(mode):
             raise InputError(f"{path}: this is a device or a socket. Name an ordinary file.")
@@ -63,7 +64,7 @@ def unreadable(path: str | Path, error: OSError) -> InputError:
 
 
 def too_big(name: str | Path, limit: int) -> InputError:
-    size = f"{limit // MB} MB" if limit % MB == 0 else f"{limit:,} bytes"
+    size = f"{limit // MB:,} MB" if limit % MB == 0 else f"{limit:,} bytes"
     return InputError(f"{name}: larger than the limit of {size}. Split it or shorten it.")
 
 

@@ -131,15 +131,16 @@ def _inspect(file: BinaryIO, name: str) -> bool:
         parts = archive.infolist()
         sheets = [part for part in parts if "worksheets/" in part.filename]
         size, sheet_size = (sum(part.file_size for part in some) for some in (parts, sheets))
-        if (
-            sheet_size > MAX_SHEET_BYTES
-            or size - sheet_size > MAX_OTHER_BYTES
-            or size > max(10 * MB, MAX_COMPRESSION * sum(part.compress_size for part in parts))
+        packed = sum(part.compress_size for part in parts)
+        for past, limit in (
+            (sheet_size > MAX_SHEET_BYTES, f"{MAX_SHEET_BYTES // MB:,} MB of sheets"),
+            (size - sheet_size > MAX_OTHER_BYTES, f"{MAX_OTHER_BYTES // MB} MB beside its sheets"),
+            (size > max(10 * MB, MAX_COMPRESSION * packed), f"{MAX_COMPRESSION} times its size"),
         ):
-            raise InputError(
-                f"{name}: it unpacks to {size // MB:,} MB, which is past the limits for a "
-                "workbook. Save the sheet as CSV."
-            )
+            if past:
+                raise InputError(
+                    f"{name}: it unpacks to more than the limit of {limit}. Save the sheet as CSV."
+                )
         books = [part for part in parts if part.filename.endswith("workbook.xml")]
         return _holds(archive, books, _NEVER_CALCULATED)
 
@@ -187,7 +188,14 @@ def _number(value: float, number_format: str) -> Number:
         spare = len(digits) - template.count("\0")
         slots = iter([digits[: spare + 1], *digits[spare + 1 :]])
         return Number(text, "".join(next(slots) if char == "\0" else char for char in template))
-    return Number(text, text)
+    return Number(text, text, _label(number_format))
+
+
+@lru_cache(maxsize=256)
+def _label(number_format: str) -> str:
+    """Return what a format shows, less its codes: `[$€-407]` shows €, and `[Red]` nothing."""
+    plain = re.sub(r"\[\$([^]-]*)[^]]*]", r'"\1"', number_format.split(";")[0])
+    return "".join(map("".join, _FORMAT_PART.findall(plain)))
 
 
 @lru_cache(maxsize=256)

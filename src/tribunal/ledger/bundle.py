@@ -73,7 +73,7 @@ def write_bundle(bundle: Bundle) -> bytes:
 def read_bundle(data: bytes) -> Bundle:
     """Read a JSON object, in any encoding of Unicode, or raise `Malformed`."""
     if len(data) > MAX_BYTES:
-        raise Malformed(f"a bundle is at most {MAX_BYTES >> 20} MiB long")
+        raise Malformed(f"a bundle is at most {MAX_BYTES >> 20} MB long")
     members = parse_strictly(data)
     if not isinstance(members, dict) or "events" not in members:
         raise Malformed("a bundle is a JSON object with the ledger under `events`")
@@ -89,7 +89,7 @@ def read_bundle(data: bytes) -> Bundle:
     except (msgspec.DecodeError, UnicodeError, RecursionError, NotPlain) as error:
         raise Malformed(f"it is not a well-formed bundle: {error}") from None
     if len(bundle.related) > MAX_RELATED or any(part.related for part in bundle.related):
-        raise Malformed(f"a bundle has at most {MAX_RELATED} related runs, and they have none")
+        raise Malformed(f"a bundle has at most {MAX_RELATED:,} related runs, and they have none")
     if any(len(part.anchors) > MAX_ANCHORS for part in (bundle, *bundle.related)):
         raise Malformed(f"a bundle has at most {MAX_ANCHORS} anchors")
     return bundle

@@ -126,7 +126,7 @@ class Note:
         if _FORBIDDEN.search(note):
             raise Malformed("a signed note holds no control character but the line feed")
         if len(note.encode()) > MAX_NOTE_BYTES:
-            raise Malformed(f"a signed note is at most {MAX_NOTE_BYTES} bytes long")
+            raise Malformed(f"a signed note is at most {MAX_NOTE_BYTES >> 20} MB long")
         text, gap, block = note.rpartition("\n\n")
         if not gap or not block.endswith("\n"):
             raise Malformed("a signed note is text, an empty line, and lines of signatures")
@@ -170,7 +170,7 @@ class SignerKey:
     def parse(cls, text: str) -> Self:
         name, id, data = _key_parts(text.removeprefix(_PRIVATE))
         key = cls(name, data[1:])
-        if key.verifier.id != id:
+        if data[0] != LOG or key.verifier.id != id:
             raise Malformed("the key does not match its own id, so a character has changed")
         return key
 

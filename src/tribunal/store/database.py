@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -12,8 +11,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from tribunal.errors import InputError
-from tribunal.store.backend import Backend, Mode
+from tribunal.extras import require_postgres
+from tribunal.store.backend import Backend, Mode, unusable
 from tribunal.store.backend import StoreError as StoreError
+from tribunal.store.backend import Unwritable as Unwritable
 from tribunal.store.sqlite import Sqlite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -83,8 +84,7 @@ class Database:
 
     @contextmanager
     def _transaction(self, mode: Mode) -> Iterator[sa.Connection]:
-        with self._reporting(), self._backend.engine.connect() as connection:
-            self._backend.begin(connection, mode)
+        with self._reporting(), self._backend.begin(mode) as connection:
             yield connection
             connection.commit()
 
@@ -94,10 +94,10 @@ class Database:
             yield
         except sa.exc.IntegrityError:
             raise
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
-            busy = isinstance(error, sa.exc.TimeoutError)
-            why = "every connection is busy" if busy else self._backend.explain(error.__cause__)
-            raise StoreError(f"The store at {self.name} cannot be used: {why}.") from None
+        except sa.exc.TimeoutError:
+            raise unusable(self.name, "every connection is busy") from None
+        except sa.exc.DBAPIError as error:
+            raise self._backend.explain(error.orig) from None
 
     def _is_current(self) -> bool:
         with self.reading() as connection:
@@ -168,11 +168,7 @@ def _backend(text: str) -> Backend:
             "TRIBUNAL_DATABASE_URL must have the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
             " or sqlite:///path/to/file.db. In a password, write @ as %40, ? as %3F and % as %25."
         )
-    if not (find_spec("psycopg") and find_spec("procrastinate")):
-        raise InputError(
-            "PostgreSQL needs the extra `postgres`. In Tribunal's checkout, run: "
-            "pip install '.[postgres]'"
-        )
+    require_postgres()
     from tribunal.store.postgres import Postgres
 
     return Postgres(url, LOCK_WAIT_SECONDS)

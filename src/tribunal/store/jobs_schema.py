@@ -31,10 +31,12 @@ def sql_folder() -> Path:
 def update_jobs_schema(backend: Backend) -> None:
     folder = sql_folder()
     known = sorted(path.name for path in folder.glob("migrations/*.sql"))
-    with backend.engine.connect() as connection:
-        # Each step has a transaction to itself, as some need. Any number of processes may try.
-        while _applied(connection) != known[-1]:
-            backend.begin(connection, "alone")
+    # Each step has a transaction to itself, as some need. Any number of processes may try.
+    while True:
+        with backend.begin("read") as connection:
+            if _applied(connection) == known[-1]:
+                return
+        with backend.begin("alone") as connection:
             if (applied := _applied(connection)) is None:
                 _apply(connection, (folder / "schema.sql").read_text("utf-8") + _INSTALL, known[-1])
             elif applied not in known:

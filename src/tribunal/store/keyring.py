@@ -9,16 +9,17 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
 
+from tribunal.intake.output import NO_ROOM
 from tribunal.ledger.canonical import digest
 from tribunal.ledger.checkpoint import Checkpoint
 from tribunal.ledger.file import Malformed
 from tribunal.ledger.note import SignerKey, VerifierKey
-from tribunal.store.database import StoreError
+from tribunal.store.database import StoreError, Unwritable
 
 T = TypeVar("T")
 
@@ -80,8 +81,11 @@ class Keyring:
 
     def _place(self, store: str) -> str:
         """Spell a path so that it is the same after the whole home has moved."""
-        is_url = store.startswith("postgresql://")
-        return store if is_url else quote(os.fsencode(os.path.relpath(store, self.folder)))
+        if store.startswith("postgresql://"):
+            return store
+        with suppress(ValueError):  # Windows has no path from one drive to another.
+            store = os.path.relpath(store, self.folder)
+        return quote(os.fsencode(store))
 
     def _path(self, name: VerifierKey | str, suffix: str) -> Path:
         return self.folder / f"{digest(str(name).encode())[:24]}.{suffix}"
@@ -121,4 +125,5 @@ class Keyring:
             yield
         except OSError as error:
             why = error.strerror or error
-            raise StoreError(f"The key folder {self.folder} cannot be used: {why}.") from None
+            kind = Unwritable if error.errno in NO_ROOM else StoreError
+            raise kind(f"The key folder {self.folder} cannot be used: {why}.") from None

@@ -5,12 +5,14 @@ it outright, and those that write `together` share it.
 """
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import psycopg
 import sqlalchemy as sa
 
-from tribunal.store.backend import Mode, StoreError
+from tribunal.store.backend import Mode, StoreError, full, read_only, unusable
 from tribunal.store.jobs_schema import update_jobs_schema
 from tribunal.store.postgres_dialect import DRIVER, adapt_text
 
@@ -63,14 +65,17 @@ class Postgres:
             "aside": f"{write}SET LOCAL synchronous_commit = off",
         }
 
-    def begin(self, connection: sa.Connection, mode: Mode) -> None:
-        try:
-            connection.exec_driver_sql(self._openings[mode])
-        except sa.exc.DBAPIError as error:
-            if not error.connection_invalidated:
-                raise
-            connection.rollback()  # The server has restarted since this connection was last used.
-            connection.exec_driver_sql(self._openings[mode])
+    @contextmanager
+    def begin(self, mode: Mode) -> Iterator[sa.Connection]:
+        with self.engine.connect() as connection:
+            try:
+                connection.exec_driver_sql(self._openings[mode])
+            except sa.exc.DBAPIError as error:
+                if not error.connection_invalidated:
+                    raise
+                connection.rollback()  # The server has restarted since this was last used.
+                connection.exec_driver_sql(self._openings[mode])
+            yield connection
 
     def complete(self) -> None:
         update_jobs_schema(self)
@@ -86,10 +91,14 @@ class Postgres:
         self._outwait_readers(connection)
         self._insist(connection, "VACUUM FULL pg_statistic")
 
-    def explain(self, error: BaseException | None) -> str:
+    def explain(self, error: BaseException | None) -> StoreError:
+        if isinstance(error, psycopg.errors.DiskFull):
+            return full(self.name)
+        if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+            return read_only(self.name)
         if isinstance(error, psycopg.DataError):  # Its message would quote the value.
-            return f"a value does not fit its column ({type(error).__name__})"
-        return str(error).partition("\n")[0].rstrip(".")
+            return unusable(self.name, f"a value does not fit its column ({type(error).__name__})")
+        return unusable(self.name, str(error).partition("\n")[0].rstrip("."))
 
     def _configure(self, connection: psycopg.Connection[Any], _: Any) -> None:
         if connection.info.parameter_status("server_encoding") != "UTF8":

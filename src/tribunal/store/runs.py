@@ -186,7 +186,10 @@ def _require_bindable(connection: sa.Connection, parent: str, procedure: str) ->
     """Refuse what no index can: a run bound to an erased one, or a sign-off during an appeal."""
     refuse_erased(connection, parent)  # It would bring the erased content back.
     if procedure in ANSWERING:
-        connection.execute(sa.select(runs.c.id).filter_by(id=parent).with_for_update())
+        # No stronger a lock than this, or it would deadlock with a batch that notes the parent.
+        connection.execute(
+            sa.select(runs.c.id).filter_by(id=parent).with_for_update(key_share=True)
+        )
     appeals = sa.select(runs.c.id).where(runs.c.parent == parent, STANDING_APPEAL)
     if procedure == "signoff" and connection.scalar(appeals):
         raise Conflict

@@ -3,15 +3,23 @@
 import os
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from tribunal.store.backend import Mode, StoreError
+from tribunal.store.backend import Mode, StoreError, Unwritable, full, read_only, unusable
 
 _MOVED = 1
 """The file's `user_version` once its content lives elsewhere."""
+_CANNOT_GROW = (
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_IOERR_SHMOPEN,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+)
 
 
 class Sqlite:
@@ -33,14 +41,27 @@ class Sqlite:
         )
         sa.event.listen(self.engine, "connect", self._configure)
 
-    def begin(self, connection: sa.Connection, mode: Mode) -> None:
-        connection.exec_driver_sql("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")
-        cursor = connection.connection.cursor()
-        cursor.execute("PRAGMA user_version")
-        if cursor.fetchall()[0][0] == _MOVED:
-            raise StoreError(
-                f"The store at {self.name} has been moved to PostgreSQL. Set TRIBUNAL_DATABASE_URL."
-            )
+    @contextmanager
+    def begin(self, mode: Mode) -> Iterator[sa.Connection]:
+        with ExitStack() as stack:
+            try:
+                connection = stack.enter_context(self.engine.connect())
+            except sa.exc.DBAPIError as error:
+                if mode != "read" or not isinstance(self.explain(error.orig), Unwritable):
+                    raise
+                connection = stack.enter_context(self._at_rest())
+            connection.exec_driver_sql("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")
+            try:  # Past SQLAlchemy, which would take longer over it than SQLite does.
+                cursor = connection.connection.cursor()
+                cursor.execute("PRAGMA user_version")
+            except sqlite3.Error as error:
+                raise self.explain(error) from None
+            if cursor.fetchall()[0][0] == _MOVED:
+                raise StoreError(
+                    f"The store at {self.name} has been moved to PostgreSQL. "
+                    "Set TRIBUNAL_DATABASE_URL."
+                )
+            yield connection
 
     def complete(self) -> None:
         pass
@@ -52,8 +73,44 @@ class Sqlite:
         if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
             raise StoreError(f"Another program is still reading the store at {self.name}.")
 
-    def explain(self, error: BaseException | None) -> str:
-        return str(error)
+    def explain(self, error: BaseException | None) -> StoreError:
+        code = getattr(error, "sqlite_errorcode", 0)
+        kind = code & 0xFF
+        if kind == sqlite3.SQLITE_FULL or code in _CANNOT_GROW:
+            return full(self.name)
+        if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            if not Path(self.name).is_file() or not os.access(self.name, os.R_OK):
+                return unusable(self.name, "it is not a file that you may read")
+            return read_only(self.name)
+        if kind == sqlite3.SQLITE_BUSY:
+            return unusable(self.name, f"another process has held it for {self._wait} s. Try again")
+        if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return unusable(self.name, f"{error}. Restore it from a backup")
+        return unusable(self.name, str(error))
+
+    @contextmanager
+    def _at_rest(self) -> Iterator[sa.Connection]:
+        """Read the file alone, where the index that readers and writers share cannot be made.
+
+        That takes no lock, so it holds only if the journal is empty and the file does not change.
+        """
+        path = Path(self.name).resolve()
+        before, journal = path.stat().st_mtime_ns, Path(f"{path}-wal")
+        if journal.exists() and journal.stat().st_size:
+            raise StoreError(
+                f"The store at {self.name} has changes in {journal.name} that cannot be read "
+                "without writing. Free some space, or copy its folder to where you can write."
+            )
+        opening = partial(sqlite3.connect, f"{path.as_uri()}?immutable=1", uri=True)
+        engine = sa.create_engine(
+            self.engine.url, creator=opening, poolclass=sa.NullPool, hide_parameters=True
+        )
+        try:
+            with engine.connect() as connection:
+                yield connection
+        finally:
+            if path.stat().st_mtime_ns != before:
+                raise unusable(self.name, "it changed while it was being read. Try again")
 
     def _configure(self, connection: sqlite3.Connection, _: Any) -> None:
         connection.isolation_level = None  # We say BEGIN ourselves.

@@ -70,7 +70,13 @@ def _copy(
 ) -> tuple[int, bytes]:
     rows, count, written = _rows(source, old, new), 0, hashlib.sha256()
     while chunk := list(islice(rows, _CHUNK)):
-        target.execute(new.insert(), chunk)
+        try:
+            target.execute(new.insert(), chunk)
+        except sa.exc.IntegrityError:
+            raise StoreError(
+                f"The table {old.name} is damaged, so nothing was copied. "
+                "`tribunal log audit` may say more."
+            ) from None
         count += len(chunk)
         for row in chunk:
             written.update(msgspec.msgpack.encode(row))

@@ -5,7 +5,7 @@ import logging
 import time
 
 from tribunal.actions.court import Court
-from tribunal.store.database import StoreError
+from tribunal.store.database import StoreError, UnknownSchema
 from tribunal.store.errands import LEASE_SECONDS
 from tribunal.worker.shift import Shift
 
@@ -21,6 +21,8 @@ def await_store(court: Court) -> None:
     for _ in range(STARTING_TRIES if is_server else 0):
         try:
             return court.database.check()
+        except UnknownSchema:
+            raise
         except StoreError as error:
             log.error("the store cannot be used", extra={"error": str(error)})
             time.sleep(1)

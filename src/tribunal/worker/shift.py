@@ -119,7 +119,7 @@ class Shift:
             self._settle(queue)
             if self._unsure:
                 queue.keep_only(())
-        log.info("the worker has stopped", extra={"handed_back": paused})
+        log.info("the worker has stopped", extra={"handedBack": paused})
 
 
 async def _outage(error: StoreError, stop: asyncio.Event) -> None:
