@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.hearings import WRONG_DRAFT, decide, events_of, loan
+from tests.support.hearings import TAKEDOWN, WRONG_DRAFT, decide, events_of, loan
 from tribunal.decide.events import Flags
 
 PERMIT = """
@@ -176,3 +176,12 @@ def test_safety_vetoes_the_draft_that_an_absent_clerk_lets_through(court):
 
 def test_concision_objects_to_length(court):
     assert "too long" in dissent(decide(court, permit(noise=95, trade="very " * 150)))["concision"]
+
+
+@pytest.mark.parametrize(("strikes", "outcome"), [(3, "remove"), (2, "refer")])
+def test_a_judgement_that_cannot_change_the_outcome_refers_nothing(court, strikes, outcome):
+    pack = TAKEDOWN.replace("{post: text}", "{post: text, strikes: integer}")
+    pack += "  repeat: {when: strikes >= 3, requires: remove, reason: Too many., citation: R3}\n"
+    Path("takedown.yaml").write_text(pack)
+    case = {"pack": "takedown.yaml", "facts": {"post": "Hello there.", "strikes": strikes}}
+    assert decide(court, case).outcome == outcome

@@ -14,6 +14,7 @@ from tribunal.ledger.note import to_base64
 from tribunal.ledger.trust import Trust
 from tribunal.store.anchors import anchors_of
 from tribunal.store.checkpoints import CannotSign, current_key, ensure_key
+from tribunal.store.database import Unwritable
 from tribunal.store.log import Log
 from tribunal.store.runs import Run, StoredJournal, find_run, list_runs
 from tribunal.store.statuses import ERASED, UNFINISHED
@@ -53,7 +54,7 @@ def _covering(court: Court, run_ids: list[str]) -> Checkpoint:
         size = max((at + 1 for run_id in run_ids for at, _ in log.entries(run_id)), default=0)
     try:
         return checkpoint_covering(court, size)
-    except CannotSign as error:
+    except (CannotSign, Unwritable) as error:
         raise CannotSign(
             f"{error} Until then, `tribunal export {run_ids[0]} --format ledger --out FILE` and "
             "`tribunal verify FILE` check all but the signature."

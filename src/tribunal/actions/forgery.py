@@ -1,5 +1,6 @@
 """Altered copies of a record, to show what verifying catches. The record itself is not touched."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tribunal.errors import InputError
@@ -18,7 +19,7 @@ class Forgery(NamedTuple):
     """What was altered, in words."""
 
 
-def forge(lines: list[bytes], seq: int | None = None, *, rehashed: bool = False) -> Forgery:
+def forge(lines: Sequence[bytes], seq: int | None = None, *, rehashed: bool = False) -> Forgery:
     """Alter one event, by default the first election. A careful forger has `rehashed` the rest."""
     events = [_event(line) for line in lines]
     if seq is None:

@@ -1,6 +1,7 @@
 """Opening a hearing and seeing it through."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import msgspec
 
@@ -37,12 +38,21 @@ class Terms:
     max_spans: int | None = None
 
 
+class Reopening(NamedTuple):
+    """What makes a hearing an appeal."""
+
+    bond: Bond
+    appeal: Appeal
+    signed: bool
+    """Whether a person had signed the first hearing when this was drawn up."""
+
+
 async def hear(
     court: Court,
     bench: Bench,
     matter: Matter,
     terms: Terms,
-    appeal: tuple[Bond, Appeal] | None = None,
+    appeal: Reopening | None = None,
 ) -> Account:
     """Hear a case until it ends or pauses, and keep the record."""
     sitting, _ = open_hearing(court, bench, matter, terms, appeal)
@@ -52,12 +62,12 @@ async def hear(
 
 
 def save_appeal(sitting: Sitting) -> None:
-    """Store an appeal's opening, unless another appeal of the same hearing has just come first."""
+    """Store an appeal's opening, unless another appeal, or a sign-off, has just come first."""
     try:
         sitting.save()
     except Conflict:
         parent = sitting.entries[0].payload.parent.run_id
-        raise WrongState(f"Someone else has just appealed {parent}.") from None
+        raise WrongState(f"Someone else has just appealed or signed {parent}.") from None
 
 
 def open_hearing(
@@ -65,7 +75,7 @@ def open_hearing(
     bench: Bench,
     matter: Matter,
     terms: Terms,
-    appeal: tuple[Bond, Appeal] | None = None,
+    appeal: Reopening | None = None,
     *,
     run_id: str | None = None,
     owner: str | None = None,
@@ -76,9 +86,11 @@ def open_hearing(
         court.database, procedure=DECIDE.name, subject=pack, case_id=case, limit=MOST_EARLIER
     )
     panel = msgspec.json.encode(bench.choice).decode()
-    parent = appeal[0].run_id if appeal else None
+    parent = appeal.bond.run_id if appeal else None
     owner = find_run(court.database, parent).owner if parent else owner
-    filing = Filing(DECIDE.name, pack, case, panel, parent, owner)
+    filing = Filing(
+        DECIDE.name, pack, case, panel, parent, owner, bool(appeal and not appeal.signed)
+    )
     journal = StoredJournal(court.database, run_id or court.world.new_run_id(), filing)
     named = tuple(run.id for run in earlier)
     return begin(court.world, bench, matter, terms, journal, appeal, named), journal
@@ -102,7 +114,7 @@ def begin(
     matter: Matter,
     terms: Terms,
     journal: Journal,
-    appeal: tuple[Bond, Appeal] | None = None,
+    appeal: Reopening | None = None,
     earlier: tuple[str, ...] = (),
 ) -> Sitting:
     """Begin a hearing in any journal."""
@@ -117,8 +129,8 @@ def begin(
         expedited=terms.expedited,
         hold=terms.hold,
         max_spans=terms.max_spans,
-        parent=appeal[0] if appeal else None,
-        appeal=appeal[1] if appeal else None,
+        parent=appeal.bond if appeal else None,
+        appeal=appeal.appeal if appeal else None,
         earlier=earlier,
     )
     return Sitting.start(DECIDE, journal, world, started, openings)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from tribunal.actions.verify import Report, Substance
+from tribunal.actions.verify import Decided, Report, Substance
 from tribunal.actions.verify import verify as verify_record
 from tribunal.cli.context import open_court
 from tribunal.cli.output import STATUS_COLOURS, field, json_option, print_json, say, tally
@@ -46,8 +46,10 @@ def _one(target: str, head: str | None, trust: Trust, as_json: bool) -> bool:
         print_json(report)
     else:
         print_findings(report)
-        print_scorecard(report)
-        _print_limits(report.limits)
+        if report.ok:  # After a failure, a good score would read like a pass.
+            _print_decision(report.decision)
+            print_scorecard(report)
+            _print_limits(report.limits)
     return report.ok
 
 
@@ -64,6 +66,12 @@ def _many(targets: Sequence[str], trust: Trust, as_json: bool) -> bool:
     say(f"Verified: {survey.verified:,} of {len(survey.records):,} records", bold=True)
     _print_limits(survey.limits)
     return survey.ok
+
+
+def _print_decision(it: Decided | None) -> None:
+    if it:
+        standing = f"signed by {it.signed_by}" if it.signed_by else it.status.replace("_", " ")
+        say(f"  Case {it.case}, under {it.pack}: {it.outcome or 'no outcome'} ({standing})")
 
 
 def _print_limits(limits: Sequence[str]) -> None:

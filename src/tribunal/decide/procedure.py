@@ -148,7 +148,7 @@ class _Hearing:
     def _signoff(self, outcome: Outcome) -> str | None:
         """Say why the outcome is not final until a person signs it, if that is so."""
         if outcome.signoff:
-            return f"The pack has {outcome.id} signed by: {outcome.signoff}."
+            return f"The pack requires a signature for {outcome.id}, by {outcome.signoff}."
         if self._cut_short:
             return "The limit on spans ended the verdict before it had said all that it must."
         if objector := self._chamber.gallery.objector:

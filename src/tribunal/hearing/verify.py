@@ -168,4 +168,4 @@ def _openings(
     if closed and not problems:
         yield not_checked("openings", "held only as salted digests: " + "; ".join(closed))
     elif withheld:
-        yield judged("openings", problems, f"{len(withheld)} withheld values match their digests")
+        yield judged("openings", problems, "each withheld value matches its digest")

@@ -1,18 +1,16 @@
 """Checking the envelopes of a ledger: hashes, links and order. Payloads are not read here."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from tribunal.ledger.canonical import NotPlain, encode, is_canonical
 from tribunal.ledger.event import GENESIS, Event, from_line, hash_of, link, to_line
-from tribunal.ledger.file import parse_strictly
+from tribunal.ledger.file import Written, as_written, join, parse_strictly
 from tribunal.ledger.findings import Problem
 
 _AT_ONCE = 512
-"""How many events are parsed together. That is quicker than singly, and this bounds its memory."""
+"""How many payloads are parsed together. That is quicker than singly, and this bounds its memory."""
 
 _UNREADABLE = (NotPlain, ValueError, RecursionError, msgspec.DecodeError)
 
@@ -22,7 +20,7 @@ def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
     events: list[Event] = []
     problems: list[Problem] = []
     previous = GENESIS
-    for seq, (line, event) in enumerate(chain.from_iterable(_read(iter(lines)))):
+    for seq, (line, event) in enumerate(_read(lines)):
         if isinstance(event, str):
             problems.append(Problem(seq, None, "invalid_event", event))
             continue
@@ -42,21 +40,25 @@ def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
     return events, problems
 
 
-def _read(lines: Iterator[bytes]) -> Iterator[Iterable[tuple[bytes, Event | str]]]:
-    """Yield, some at a time, each event's canonical bytes, with the event or why it is none."""
-    while some := list(islice(lines, _AT_ONCE)):
-        events = _if_canonical(some)
-        yield zip(some, events, strict=True) if events else map(_made_canonical, some)
+def _read(lines: Iterable[bytes]) -> Iterable[tuple[bytes, Event | str]]:
+    """Return each event's canonical bytes, with the event or the reason that it is none.
+
+    Events that stand just as we write them, as nearly all do, can be hashed as they are.
+    """
+    given = lines if isinstance(lines, Written) else tuple(lines)
+    written = given if isinstance(given, Written) else as_written(join(given))
+    if written and written == given and _canonical_payloads(written.events):
+        return zip(written, written.events, strict=True)
+    return map(_made_canonical, given)
 
 
-def _if_canonical(lines: list[bytes]) -> list[Event] | None:
-    """Read events that stand just as we write them, and so can be hashed as they are."""
-    with suppress(*_UNREADABLE):
-        events = list(map(from_line, lines))
-        payloads = to_line([event.payload for event in events])
-        if list(map(to_line, events)) == lines and is_canonical(payloads):
-            return events
-    return None
+def _canonical_payloads(events: Sequence[Event]) -> bool:
+    payloads = [event.payload for event in events]
+    some = (payloads[at : at + _AT_ONCE] for at in range(0, len(payloads), _AT_ONCE))
+    try:
+        return all(map(is_canonical, map(to_line, some)))
+    except _UNREADABLE:
+        return False
 
 
 def _made_canonical(line: bytes) -> tuple[bytes, Event | str]:

@@ -1,14 +1,18 @@
 """A ledger as a file: a JSON array of events."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
+from tribunal.ledger.event import Event, to_line
+
 MAX_BYTES = 256 * 2**20
 
 _split = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_envelopes = msgspec.json.Decoder(list[Event]).decode
+_REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class Malformed(ValueError):
@@ -17,14 +21,31 @@ class Malformed(ValueError):
 
 def join(lines: Iterable[bytes]) -> bytes:
     """Write events as an array with one event on each line."""
-    return b"[\n" + b",\n".join(lines) + b"\n]\n"
+    return b"[\n%b\n]\n" % b",\n".join(lines)
 
 
-def split(data: bytes) -> list[bytes]:
+class Written(tuple[bytes, ...]):
+    """The lines of a file whose envelopes are canonical. They were read to find that out."""
+
+    events: Sequence[Event]
+
+
+def as_written(data: bytes) -> Written | None:
+    """Read a file that stands just as we write one, payloads aside. Return `None` for any other."""
+    try:
+        events = _envelopes(data)
+    except _REFUSED:
+        return None
+    lines = Written(map(to_line, events))
+    lines.events = events
+    return lines if join(lines) == data else None
+
+
+def split(data: bytes) -> Sequence[bytes]:
     """Return the JSON text of each event, however the array is laid out."""
     try:
-        return list(map(bytes, _split(data)))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return as_written(data) or list(map(bytes, _split(data)))
+    except _REFUSED:
         # The slow parser names the line, and reads half an emoji, which upstream can write.
         events = parse_strictly(data)
     if not isinstance(events, list):

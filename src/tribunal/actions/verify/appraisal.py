@@ -1,15 +1,24 @@
-"""A hearing's scorecard, and what the scorecard cannot show. Neither is a check."""
+"""What a hearing decided, its scorecard, and what that cannot show. None of these is a check."""
 
-from tribunal.actions.verify.report import Report, Substance
+from collections.abc import Sequence
+
+from tribunal.actions.verify.report import Decided, Report, Substance
 from tribunal.decide.account import account_of
+from tribunal.decide.signoff import Signed
 from tribunal.decide.transcript import grounding, transcript_of
-from tribunal.hearing.events import Entry
+from tribunal.hearing.events import Entry, RunStarted
 from tribunal.ledger.scorecard import score
 
 
-def appraise(report: Report, entries: list[Entry]) -> None:
-    """Add both to the report on a hearing."""
+def appraise(report: Report, entries: list[Entry], later: Sequence[RunStarted]) -> None:
+    """Add them to the report on a hearing. `later` opens each run that travels with it."""
     account = account_of(entries)
+    report.decision = Decided(account.case, account.pack, account.status, account.outcome)
+    for signed in later:
+        if isinstance(signed, Signed):
+            report.decision = Decided(
+                account.case, account.pack, "decided", signed.outcome, signed.actor
+            )
     recounts = all(finding.status != "failed" for finding in report.findings[:3])
     grounded = (
         grounding(entries[0].payload, account) if recounts else (None, "the record does not verify")

@@ -87,7 +87,7 @@ def ledger_in(data: bytes) -> list[bytes]:
     """Return the events of a ledger, a bundle or a page, unchecked."""
     try:
         data = _as_json(bundle_in(data) if is_page(data) else data)
-        return read_bundle(data).lines if data.startswith(b"{") else split(data)
+        return read_bundle(data).lines if data.startswith(b"{") else list(split(data))
     except Malformed as error:
         raise InputError(f"The file holds no ledger: {error}.") from None
 
@@ -118,18 +118,21 @@ def _examine(data: bytes, head: str | None, trust: Trust, scored: bool) -> Repor
     if lines and is_upstream(lines[0]):
         return _upstream(lines, trust)
     report, entries = _ours(lines, bundle, trust)
-    if bundle and bundle.related:
-        report.findings += _related(bundle.related, report, head, trust)
+    later = [_ours(it.lines, it, trust) for it in bundle.related] if bundle else []
+    if later:
+        report.findings += _related(later, report, head)
     if not entries:
         report.audit = score(Transcript(events=report.events))
     elif scored and entries[0].payload.procedure == "decide":
         from tribunal.actions.verify.appraisal import appraise
 
-        appraise(report, entries)
+        appraise(report, entries, [its[0].payload for _, its in later if its])
     return report
 
 
-def _ours(lines: list[bytes], bundle: Bundle | None, trust: Trust) -> tuple[Report, list[Entry]]:
+def _ours(
+    lines: Sequence[bytes], bundle: Bundle | None, trust: Trust
+) -> tuple[Report, list[Entry]]:
     findings, events, entries = verify_ledger(
         lines, find_procedure, bundle.openings if bundle else {}
     )
@@ -142,7 +145,7 @@ def _ours(lines: list[bytes], bundle: Bundle | None, trust: Trust) -> tuple[Repo
     return report, entries
 
 
-def _so_far(lines: list[bytes], procedure: str, status: str, trust: Trust) -> Report:
+def _so_far(lines: Sequence[bytes], procedure: str, status: str, trust: Trust) -> Report:
     """Check a stored run as far as it goes. To be open is normal for a paper, and for no other."""
     findings, events, _ = verify_ledger(lines, find_procedure, ended=False)
     if procedure in ("review", "publish"):
@@ -156,12 +159,11 @@ def _so_far(lines: list[bytes], procedure: str, status: str, trust: Trust) -> Re
 
 
 def _related(
-    bundles: Sequence[Bundle], hearing: Report, head: str | None, trust: Trust
+    later: Sequence[tuple[Report, list[Entry]]], hearing: Report, head: str | None
 ) -> Iterator[Finding]:
     """A later run names the hearing's head, so its own head vouches for both."""
     problems = []
-    for bundle in bundles:
-        report, entries = _ours(bundle.lines, bundle, trust)
+    for report, entries in later:
         faults = [it.detail for it in report.findings if it.status == "failed"]
         if not faults and entries[0].payload.parent != Bond(hearing.run or "", hearing.head or ""):
             faults = ["it is not bound to this run's head"]
@@ -173,7 +175,7 @@ def _related(
     yield judged("related", problems, "each later run in it verifies and is bound to this head")
 
 
-def _upstream(lines: list[bytes], trust: Trust) -> Report:
+def _upstream(lines: Sequence[bytes], trust: Trust) -> Report:
     found = verify_upstream(lines)
     recount = next(it.status for it in found.findings if it.check == "recount")
     return Report(

@@ -24,6 +24,16 @@ class Substance(Struct, rename="camel"):
     panel: str
 
 
+class Decided(Struct, rename="camel"):
+    """How the case stands in this record. A later sign-off or appeal may be missing from it."""
+
+    case: str
+    pack: str
+    status: str
+    outcome: str | None
+    signed_by: str | None = None
+
+
 class Report(Struct, kw_only=True):
     """The findings on a record. `ok` means that none failed: read which were not checked."""
 
@@ -33,6 +43,8 @@ class Report(Struct, kw_only=True):
     events: int = 0
     findings: list[Finding]
     problems: list[Problem] = []
+    decision: Decided | None = None
+    """Given only for a hearing's record that passes."""
     audit: Scorecard | None = None
     baseline: Scorecard | None = None
     """What a plain answer from one model, which has no ledger, scores."""
@@ -57,6 +69,7 @@ def concluded(report: Report, head: str | None) -> Report:
         report.findings.insert(min(3, len(report.findings)), _head(report.head, head))
     report.problems = [problem for finding in report.findings for problem in finding.problems]
     report.ok = not report.problems
+    report.decision = report.decision if report.ok else None
     report.limits += limits_of(attested=report.attested)
     report.baseline = report.audit and score(Transcript())
     return report

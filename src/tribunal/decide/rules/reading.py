@@ -64,11 +64,12 @@ def computed(sheet: Worksheet) -> Position:
     if grounds := tuple(sheet.grounds("holds", outcome=pack.referral.id)):
         return refer(grounds=grounds)
     open_ = [o for o in pack.by_harm if o.effect != "referral" and o.id not in sheet.closed]
-    live = [*(outcome.id for outcome in open_), pack.referral.id]
+    required = any(ground.mandatory for ground in sheet.grounds("holds")) and open_
+    # Once a ground requires an outcome, finding a second ground for it would change nothing.
+    live = [pack.referral.id, *(outcome.id for outcome in open_ if not required)]
     if judgements := [g for g in sheet.grounds("for_judgement") if g.outcome in live]:
         asked = " ".join(sheet.fill(ground.judgement or "") for ground in judgements)
         return refer(f"It turns on a question that a person must judge. {asked}")
-    required = any(ground.mandatory for ground in sheet.grounds("holds")) and open_
     if (unknown := sheet.grounds("unknown")) and not required:
         reads = (name for ground in unknown for name in sheet.policy.reads(ground.id))
         names = [name for name in dict.fromkeys(reads) if sheet.values[name] is None]

@@ -4,6 +4,7 @@ Every verification starts by asking whose ledger it has, so this module imports 
 """
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def is_upstream(first_event_json: bytes) -> bool:
     return not ours and any(_has(event, *path) for path in _MARKS)
 
 
-def verify_upstream(lines: list[bytes]) -> "Report":
+def verify_upstream(lines: Sequence[bytes]) -> "Report":
     """Check one of upstream's ledgers, given the JSON text of each event."""
     from tribunal.ledger.upstream.verify import verify
 

@@ -1,6 +1,6 @@
 """Upstream's envelopes: hashes, links and numbers, then each payload against its schema."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -62,7 +62,7 @@ class Chain(NamedTuple):
     problems: list[Problem]
 
 
-def read_chain(lines: list[bytes]) -> Chain:
+def read_chain(lines: Sequence[bytes]) -> Chain:
     """Check every event by itself and against the one before. Problems are placed by position."""
     events: dict[int, _Envelope] = {}
     problems: list[Problem] = []

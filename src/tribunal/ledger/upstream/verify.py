@@ -6,7 +6,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tribunal.ledger.findings import Finding, Problem, judged, not_checked
@@ -48,7 +48,7 @@ class Report(NamedTuple):
     answer: str
 
 
-def verify(lines: list[bytes]) -> Report:
+def verify(lines: Sequence[bytes]) -> Report:
     chain = read_chain(lines)
     run_id = chain.run_id and well_formed(chain.run_id)
     run = assemble(chain.run_id or "", chain.entries)

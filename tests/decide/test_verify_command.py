@@ -1,4 +1,4 @@
-"""`tribunal verify` of several records, and of a folder."""
+"""`tribunal verify`: what it says of one record, of several, and of a folder."""
 
 import json
 from pathlib import Path
@@ -51,3 +51,21 @@ def test_an_empty_folder_and_one_head_for_many_are_refused(tribunal):
     Path("empty").mkdir()
     assert "holds no record" in tribunal("verify", "empty", code=2).stderr
     assert "one record" in tribunal("verify", "a", "b", "--head", "0" * 64, code=2).stderr
+
+
+def test_it_says_what_was_decided_only_if_the_record_passes(tribunal, court):
+    run = decide(court, loan(credit_score=None)).run
+    assert (
+        "Case A-1, under lending-adverse-action: refer (referred)" in tribunal("verify", run).stdout
+    )
+    tribunal(
+        "sign", run, "--outcome", "approve", "--by", "Ada", "--role", "Lead", "--reason", "Seen."
+    )
+    bundle = export(court, run, "bundle")
+    Path("good.json").write_bytes(bundle)
+    assert ": approve (signed by Ada)" in tribunal("verify", "good.json").stdout
+    Path("bad.json").write_bytes(bundle.replace(b'"Ada"', b'"Eve"'))
+    said = tribunal("verify", "bad.json", code=1).stdout
+    assert said.startswith("FAILED")
+    assert not {"Eve)", "Auditability"} & set(said.split())
+    assert json.loads(tribunal("verify", "bad.json", "--json", code=1).stdout)["decision"] is None
