@@ -1,5 +1,6 @@
 """The same behaviour from SQLite and PostgreSQL, where their habits differ."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
@@ -7,10 +8,13 @@ from itertools import product
 import pytest
 
 from tests.review.lab import LENSES, OWNER, Lab, race, review
-from tests.support.hearings import WRONG_DRAFT, decide, honest, loan
+from tests.support.hearings import WRONG_DRAFT, bench_of, decide, honest, loan
 from tests.support.toy import TOY
 from tests.trust.records import file_run, hear
 from tribunal.actions import erase, log, people
+from tribunal.actions.appeals import lodge_appeal
+from tribunal.actions.hearings import Terms
+from tribunal.actions.hearings import hear as hear_case
 from tribunal.actions.paper import papers
 from tribunal.actions.verify import verify
 from tribunal.errors import InputError
@@ -103,6 +107,21 @@ def test_a_sign_off_that_an_appeal_has_overtaken_is_not_stored(court):
     file_run(court, parent=cancelled, procedure="signoff")
     with pytest.raises(Conflict):
         file_run(court, parent=appealed, procedure="signoff")
+
+
+def test_an_appeal_that_a_sign_off_has_overtaken_is_not_heard_as_if_unsigned(court):
+    run_id = decide(court, loan(credit_score=None)).run
+
+    def heard(lodged):
+        return asyncio.run(hear_case(court, bench_of(None), lodged.matter, Terms(), lodged.appeal))
+
+    early = lodge_appeal(court, run_id, "Please look again.")
+    people.sign(court, run_id, actor="Ada", role="r", outcome="deny", reason="No.")
+    with pytest.raises(InputError, match="just appealed or signed"):
+        heard(early)
+    assert people.history(court, run_id).appeals == []
+    later = heard(lodge_appeal(court, run_id, "Please look again."))
+    assert [it.id for it in people.history(court, run_id).appeals] == [later.run]
 
 
 def test_a_case_is_heard_referred_and_signed_once(court):

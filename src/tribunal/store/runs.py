@@ -19,7 +19,7 @@ from tribunal.store.erasure import refuse_erased
 from tribunal.store.errands import require_held
 from tribunal.store.log import Log
 from tribunal.store.statuses import ANSWERING, ERASED, WAITING, WAITS_FOR_A_PERSON
-from tribunal.store.tables import STANDING_APPEAL, events, openings, runs
+from tribunal.store.tables import SIGNED, STANDING_APPEAL, events, openings, runs
 
 LAST_KIND = "run_finished"
 _TAKES_OVER = "run_resumed"
@@ -37,6 +37,8 @@ class Filing(NamedTuple):
     parent: str | None = None
     owner: str | None = None
     """The credential's holder who filed the case. Its sign-offs and appeals are theirs too."""
+    unless_signed: bool = False
+    """For an appeal that knows of no sign-off: it is a `Conflict` if its parent has one by now."""
 
 
 class Run(NamedTuple):
@@ -149,8 +151,9 @@ class StoredJournal:
         }
         if first.seq == 0 and self._filing:
             if self._filing.parent:
-                _require_bindable(connection, self._filing.parent, self._filing.procedure)
+                _require_bindable(connection, self._filing.parent, self._filing)
             row = {"id": self.run_id, "opened_ms": first.ts, **self._filing._asdict(), **state}
+            del row["unless_signed"]
             try:
                 claimed = connection.execute(_OPEN, row).first()
             except sa.exc.IntegrityError:
@@ -182,16 +185,18 @@ class StoredJournal:
         log.append(*entries)
 
 
-def _require_bindable(connection: sa.Connection, parent: str, procedure: str) -> None:
-    """Refuse what no index can: a run bound to an erased one, or a sign-off during an appeal."""
+def _require_bindable(connection: sa.Connection, parent: str, filing: Filing) -> None:
+    """Refuse what no index can: the child of an erased run, or a sign-off crossing an appeal."""
     refuse_erased(connection, parent)  # It would bring the erased content back.
-    if procedure in ANSWERING:
+    if filing.procedure in ANSWERING:
         # No stronger a lock than this, or it would deadlock with a batch that notes the parent.
         connection.execute(
             sa.select(runs.c.id).filter_by(id=parent).with_for_update(key_share=True)
         )
-    appeals = sa.select(runs.c.id).where(runs.c.parent == parent, STANDING_APPEAL)
-    if procedure == "signoff" and connection.scalar(appeals):
+    bound = sa.select(runs.c.id).where(runs.c.parent == parent)
+    if filing.procedure == "signoff" and connection.scalar(bound.where(STANDING_APPEAL)):
+        raise Conflict
+    if filing.unless_signed and connection.scalar(bound.where(SIGNED)):
         raise Conflict
 
 

@@ -19,7 +19,7 @@ metadata = sa.MetaData(
 # SQLite numbers rows by itself only in a column declared exactly INTEGER.
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
-_SIGNED = sa.text("procedure = 'signoff' AND outcome IS NOT NULL")
+SIGNED = sa.text("procedure = 'signoff' AND outcome IS NOT NULL")
 STANDING_APPEAL = sa.text(
     "procedure = 'decide' AND parent IS NOT NULL AND status NOT IN ('cancelled', 'erased')"
 )
@@ -62,7 +62,7 @@ runs = sa.Table(
     ),
     sa.Index("ix_runs_case", "case_id", "subject"),
     sa.Index(
-        "ux_runs_signoff", "parent", unique=True, sqlite_where=_SIGNED, postgresql_where=_SIGNED
+        "ux_runs_signoff", "parent", unique=True, sqlite_where=SIGNED, postgresql_where=SIGNED
     ),
 )
 
