@@ -14,7 +14,7 @@ def test_every_module_imports_and_cases_are_decided_without_posix():
         ["verify", "ledger.json"],
         ["log", "checkpoint"],
         ["store", "backup", "backup"],
-        ["guard", "check", "git status"],
+        ["guard", "log"],
     ]
     script = Path(__file__).with_name("without_posix.py")
     done = subprocess.run(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from tribunal.intake.column import Column
+from tribunal.intake.column import Column, settle_columns
 from tribunal.intake.conventions import BadValue, Conventions, DecimalMark
 from tribunal.intake.grid import Cell
 from tribunal.intake.values import ValueKind
@@ -43,8 +43,7 @@ def settle(columns: Sequence[ScoreColumn], mark: DecimalMark | None) -> None:
     """Learn from all the cells what a comma or a point means, unless `mark` says."""
     for each in columns:
         each.observe()
-    for each in columns:
-        each.column.settle(Conventions(mark), [other.column for other in columns])
+    settle_columns([each.column for each in columns], Conventions(mark))
 
 
 def _is_nan(cell: Cell) -> bool:
