@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from a2a.types import a2a_pb2 as a2a
-from a2a.utils import errors
+from a2a.utils import errors, telemetry
 
 from tests.review.conftest import no_services  # noqa: F401
 from tests.review.lab import Lab
@@ -89,6 +89,24 @@ def test_a_number_that_a_double_cannot_hold_is_refused_and_text_keeps_it(agent):
     written = json.dumps({"action": "get_hearing", "arguments": {"runId": run}})
     answer = agent.send(a2a.Part(text=written))[0].message.parts[0].text
     assert json.loads(answer)["account"]["caseId"] == str(2**53 + 1)
+
+
+def test_text_keeps_every_digit_of_a_figure_and_refuses_one_that_is_given_twice(agent):
+    written = json.dumps({"action": "file_case", "arguments": {"case": loan_case(monthly_debt=1)}})
+    exact = written.replace('debt": 1', 'debt": 3239.999999999999999')  # A double makes it 45%.
+    assert account_in(agent.send(a2a.Part(text=exact))[0].task.artifacts[0])["outcome"] == "approve"
+    twice = written.replace('debt": 1', 'debt": 1, "monthly_debt": 9000')
+    assert "twice" in value_of(agent.send(a2a.Part(text=twice))[0].message.parts[0])["error"]
+
+
+def test_a_message_that_is_sent_twice_opens_one_paper(agent):
+    for _ in range(2):
+        agent.send(order("create_paper", question="Do bees hum?"), message_id="m")
+    assert len(agent.do("list_papers")["papers"]) == 1
+
+
+def test_the_sdks_deprecated_tracing_is_off():
+    assert not telemetry.otel_enabled
 
 
 def test_prose_and_misshapen_orders_are_told_what_to_send(agent):

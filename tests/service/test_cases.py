@@ -228,6 +228,19 @@ def test_the_docket_loses_nobody_when_a_pages_last_hearing_moves_on(api):
     assert [it["runId"] for it in api.read("/api/docket", after=after)["runs"]] == [waiting]
 
 
+def test_the_docket_loses_nobody_when_a_held_hearing_ends_as_one_that_waits(api):
+    waiting = referred(api)
+    first, second = (
+        api.settled(api.file(loan_case(id, credit_score=None), hold=True))["runId"] for id in "AB"
+    )
+    after = api.read("/api/docket", limit=1)["next"]
+    while api.settled(first)["status"] == "paused":
+        api.send_json(f"/api/runs/{first}/resume")
+    page = api.read("/api/docket", after=after, limit=2)
+    assert [it["runId"] for it in page["runs"]] == [second, waiting]
+    assert [it["runId"] for it in api.read("/api/docket", after=page["next"])["runs"]] == [first]
+
+
 def test_a_damaged_run_does_not_shut_the_docket(service, api):
     waiting, held = referred(api), api.settled(api.file(loan_case("H-1"), hold=True))["runId"]
     api.send_json(f"/api/runs/{held}/intervene", kind="question", text="Why?")

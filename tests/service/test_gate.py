@@ -91,7 +91,7 @@ def test_tokens_are_stored_hashed_and_can_be_revoked(service, api):
     for secret in (made["token"], browser.cookies["tribunal_session"]):
         assert secret.encode() not in stored
         assert secret not in api.get("/api/tokens").text
-    assert not api.send_json(f"/api/tokens/{made['credential']['id']}/revoke")["valid"]
+    assert not api.send_json(f"/api/tokens/{made['tokenId']}/revoke")["valid"]
     for client in (holder, browser):
         assert "revoked" in client.get("/api/whoami").json()["error"]
 
@@ -314,6 +314,7 @@ def test_a_refusal_names_no_flag_command_or_path_of_the_server(service, api, mon
 
     monkeypatch.setattr("tribunal.store.tokens.find_token", unusable)
     replies.append((service.client("wrong").get("/api/runs"), "The store cannot be used"))
+    assert "sender" in replies[0][0].json()["fields"]
     for reply, words in replies:
         assert words in reply.text
         assert not [it for it in ("--", "tribunal ", str(home)) if it in reply.text], reply.text

@@ -1,6 +1,7 @@
 """The lab over HTTP, with scripted models behind a real server."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,21 @@ def at_rest(api, paper):
 
 def code(api, path, **body):
     return api.post(path, json=body).json().get("code")
+
+
+def test_one_key_opens_one_paper_or_files_one_version_however_often_it_is_sent(service):
+    api = service.operator
+
+    def opened(_):
+        return api.send_json("/api/papers", question="Do bees hum?", idempotencyKey="a")["paperId"]
+
+    with ThreadPoolExecutor(4) as pool:
+        (paper,) = set(pool.map(opened, range(4)))
+        (other,) = set(pool.map(lambda _: send(api, idempotencyKey="b"), range(2)))
+    assert code(api, "/api/papers", question="Do wasps?", idempotencyKey="a") == "invalid_state"
+    assert [send(api, revises=paper, idempotencyKey="c") for _ in range(2)] == [paper, paper]
+    listed = {it["paperId"]: it["currentVersion"] for it in api.read("/api/papers")["papers"]}
+    assert listed == {paper: 1, other: 1}
 
 
 def test_a_manuscript_is_reviewed_and_its_revision_goes_to_the_same_panel(service):

@@ -130,7 +130,7 @@ def test_a_stream_tells_of_a_pause_and_ends_when_its_token_is_revoked(monkeypatc
             if name == "status"
         )
         assert "paused" in (it["status"] for it in statuses)
-        api.send_json(f"/api/tokens/{made['credential']['id']}/revoke")
+        api.send_json(f"/api/tokens/{made['tokenId']}/revoke")
         [last] = statuses
         assert (last["status"], "revoked" in last["error"]) == ("error", True)
 
@@ -194,14 +194,16 @@ def test_a_wrong_setting_stops_the_start_and_not_each_request(settings, words):
         Site(configured)
 
 
-def test_a_provider_that_is_down_is_worth_a_retry(monkeypatch):
+def test_a_provider_that_is_down_is_worth_a_retry_and_its_address_is_not_told(monkeypatch):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("TRIBUNAL_BASE_URL", f"http://127.0.0.1:{unheard.getsockname()[1]}/v1")
+        port = unheard.getsockname()[1]
+        monkeypatch.setenv("TRIBUNAL_BASE_URL", f"http://127.0.0.1:{port}/v1")
         monkeypatch.setenv("TRIBUNAL_MODEL", "scripted")
         with serving(worker=False) as service:
-            reply = service.operator.post("/api/run", json={"case": loan_case(), "mode": "local"})
+            reply = service.operator.post("/api/run", json={"case": loan_case(), "panel": "local"})
     assert (reply.status_code, reply.json()["code"]) == (503, "unavailable")
+    assert not re.search(rf"127\.0\.0\.1|\b{port}\b", reply.text)
 
 
 @pytest.mark.parametrize("hold", [True, False])

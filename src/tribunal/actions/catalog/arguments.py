@@ -23,23 +23,22 @@ _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 def read_request(action: Action, arguments: Arguments, *, lax: bool = False) -> Request:
     """Return the request, or raise an `InputError` that names the field at fault."""
-    known = {field.encode_name: field for field in msgspec.structs.fields(action.request)}
-    given = fields_of(arguments)
+    known, given = _types(action.request), fields_of(arguments)
     check_size(sum(map(len, given.values())), action.max_body)
     for name, value in given.items():
         if name not in known:
             hint = suggest(name, known) or f" Its fields are: {listed(known) or 'none'}."
             raise InputError(f"{shown(name)} is not a field of this request.{hint}")
-        if known[name].type is not msgspec.Raw:  # A ledger is the verifier's to judge.
+        if known[name] is not msgspec.Raw:  # A ledger is the verifier's to judge.
             _check_plain(name, bytes(value))
-        if known[name].type is Upload:
+        if known[name] is Upload:
             given[name] = _unwrapped(value)
     try:
         request: Request = _decoder(action.request, lax).decode(_ENCODER.encode(given))
     except (msgspec.DecodeError, UnicodeError, ArithmeticError) as error:
         problem, _, place = str(error).partition(" - at `$")
         name = place.strip(".`")
-        choices = _choices(known[name].type) if name in known else []
+        choices = _choices(known[name]) if name in known else []
         hint = f" Choose from {listed(choices)}." if choices else ""
         raise InputError(f"{name or 'The request'}: {problem}.{hint}") from None
     return request
@@ -101,6 +100,11 @@ def _unwrapped(upload: msgspec.Raw) -> msgspec.Raw:
 def _choices(kind: object) -> list[str]:
     kinds = (it for it in (kind, *get_args(kind)) if get_origin(it) is Literal)
     return [str(choice) for it in kinds for choice in get_args(it)]
+
+
+@cache
+def _types(shape: type[Request]) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(shape)}
 
 
 @cache

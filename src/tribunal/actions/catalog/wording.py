@@ -50,7 +50,7 @@ TERMS = {
 }
 """For each flag, the field of a request that does its work, or else the operator's setting."""
 
-_COMMAND = "|".join(ACTIONS)
+_COMMAND = "|".join(map(re.escape, ACTIONS))
 _ADVICE = re.compile(
     rf"""
       (?<!\w) (?P<quote>['"]) (?:\\.|(?!(?P=quote))[^\\\n])*+ (?P=quote)  # A user's own text.
