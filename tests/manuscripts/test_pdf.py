@@ -217,7 +217,48 @@ def test_a_citation_that_latex_could_not_resolve_is_found(
 
     findings = checked(pdf(tmp_path, draw), "--offline")["findings"]
     found = [(finding["kind"], finding["quotation"]) for finding in findings]
-    assert found == [("citation_not_listed", printed)] * faults
+    assert found == [("citation_not_listed", f"and so does rest {printed}")] * faults
+
+
+def test_a_raised_citation_that_latex_could_not_resolve_is_found(tmp_path, checked):
+    def draw(page):
+        page.setCreator("TeX")
+        lines(LINE, "Little is known about naps")(page)
+        page.setFont("Text", 6)
+        page.drawString(72 + page.stringWidth("Little is known about naps", "Text", 9), 691, "?")
+
+    [finding] = checked(pdf(tmp_path, draw), "--offline")["findings"]
+    assert finding["quotation"] == "Little is known about naps[?]"
+
+
+def blocks(page, *placed):
+    """Draw four lines at each place, in the order given, and return their words."""
+    said = []
+    for name, left, top in placed:
+        for number in range(4):
+            said.append(f"Line {number} of the block that is called {name}.")
+            page.drawString(left, top - 12 * number, said[-1])
+    return said
+
+
+@pytest.mark.parametrize("order", ["ACBD", "ABCD"], ids=["by chance", "between two parts"])
+def test_a_gap_across_both_columns_is_read_as_it_was_set(tmp_path, order):
+    places = {"A": (72, 700), "B": (310, 700), "C": (72, 600), "D": (310, 600)}
+    said = []
+    path = pdf(tmp_path, lambda page: said.extend(blocks(page, *((n, *places[n]) for n in order))))
+    assert " ".join(read_manuscript(path).text.split()) == " ".join(said)
+
+
+def test_a_sentence_goes_on_past_a_footnote_and_a_table(tmp_path):
+    def foot(page):
+        lines(LINE, LINE, "The interaction with the second list's diffi-")(page)
+        page.setFont("Text", 7)
+        page.drawString(72, 666, "*Northfield University.")
+
+    head = lines("Table 1: Words recalled.", "Nap 14.2", "", "culty was significant.", "", LINE)
+    texts = [it.text for it in read_manuscript(pdf(tmp_path, foot, head)).passages]
+    assert any("list's difficulty was significant." in text for text in texts)
+    assert "*Northfield University." in texts
 
 
 @pytest.mark.parametrize(

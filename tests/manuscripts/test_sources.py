@@ -258,3 +258,9 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, name, encoding):
     clean = read_manuscript(write(tmp_path, name, text))
     (tmp_path / name).write_bytes(text.replace("\n", "\r\n").replace(" ", "\xa0").encode(encoding))
     assert read_manuscript(tmp_path / name) == clean
+
+
+def test_a_superscript_that_libreoffice_wrote_joins_no_number(tmp_path):
+    lifted = run("2", '<w:position w:val="8"/><w:sz w:val="19"/>')
+    body = paragraph(run("It rose in 2019") + lifted + run(" to 7", '<w:position w:val="8"/>'))
+    assert read_manuscript(docx(tmp_path / "p.docx", body)).text == "It rose in 2019² to 7"

@@ -78,13 +78,19 @@ def find_unresolved(
     """Find what TeX prints for a key that its bibliography lacks. Elsewhere, "(?)" is a doubt."""
     openers = ("[", "(") if made_by_tex else ("[",) if any(r.label for r in references) else ()
     return [
-        Citation(found[0], passage.place, label=UNRESOLVED)
+        Citation(_with_lead(found), passage.place, label=UNRESOLVED)
         for passage in passages
         if passage.role not in ("reference", "code")
         for found in _BRACKETS.finditer(passage.text)
         # "(??)" is an equation's missing number.
         if found[0].startswith(openers) and found[0] != "(??)" and _QUESTION_MARK.search(found[0])
     ]
+
+
+def _with_lead(found: re.Match[str]) -> str:
+    """One question mark is like another, so give the words that lead up to it."""
+    before = found.string[max(0, found.start() - 200) : found.start()]
+    return " ".join(before.split(" ")[-5:]) + found[0]
 
 
 def _doubted(citations: list[Citation]) -> list[Citation]:

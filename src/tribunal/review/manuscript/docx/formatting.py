@@ -53,7 +53,9 @@ class Formatting:
 
     def is_raised(self, run: Element) -> bool:
         holders = (*self.lineage(value(run, "rPr/rStyle")), run)
-        return any(value(holder, "rPr/vertAlign") == "superscript" for holder in holders)
+        # LibreOffice may write a superscript as a size of its own, some half-points up.
+        lifted = number(value(run, "rPr/position")) >= 4 and bool(value(run, "rPr/sz"))
+        return lifted or any(value(it, "rPr/vertAlign") == "superscript" for it in holders)
 
     def style_names(self, paragraph: Element) -> str:
         style_id = value(paragraph, "pPr/pStyle")

@@ -92,7 +92,8 @@ def _add(entry: _Entry, draft: Draft, prose: Prose) -> None:
         identifiers(f"arXiv:{links['eprint']}")[1] and f"arXiv:{links['eprint']}",
         links["url"],
     )
-    text = tidy(". ".join(part.rstrip(".") for part in parts if part) or entry.key)
+    ended = (part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part)
+    text = tidy(" ".join(ended).rstrip(".") or entry.key)
     draft.section = ""
     draft.add(text, entry.where, "reference")
     authors = tuple(filter(None, families))

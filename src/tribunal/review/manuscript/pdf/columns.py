@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tribunal.review.manuscript.pdf.words import Page, Word
 from tribunal.review.manuscript.spelling import raised
@@ -105,7 +105,8 @@ def _ordered(pieces: list[Line], column: tuple[int, ...]) -> Iterator[Line]:
             yield from read_band()
             yield _joined(row, column)
         else:
-            if _both_columns_end(band, gutter, row[0].baseline - 2.3 * step):
+            ended = _both_columns_end(band, gutter, row[0].baseline - 2.3 * step)
+            if ended and not _left_goes_on(pieces, band, gutter):
                 yield from read_band()
             band += row
     yield from read_band()
@@ -117,6 +118,17 @@ def _both_columns_end(band: list[Line], gutter: float, above: float) -> bool:
         return False
     last = [piece for piece in band if band[-1].baseline - piece.baseline < 3 * piece.size]
     return len({piece.left < gutter for piece in last}) == 2
+
+
+def _left_goes_on(drawn: list[Line], band: list[Line], gutter: float) -> bool:
+    """Whether the left column was drawn past a gap before the right one was begun.
+
+    The gap is then there by chance, as when both columns come to a heading at one height.
+    """
+    below = (it for it in drawn if it.left < gutter and it.baseline > band[-1].baseline)
+    following = min(below, key=lambda it: it.baseline, default=None)
+    right = {id(piece) for piece in band if piece.left >= gutter}
+    return any(it is following for it in takewhile(lambda it: id(it) not in right, drawn))
 
 
 def _gutter(pieces: list[Line], fewest: int) -> float | None:
@@ -168,7 +180,9 @@ def _line(words: list[Word], page: int) -> Line:
     parts = []
     for word in words:
         lifted = word.size < 0.9 * size and lead.baseline - word.baseline > 0.2 * size
-        parts.append(" " * word.spaced + (raised(word.text) if lifted else word.text))
+        # A raised question mark is a citation that LaTeX could not resolve.
+        text = raised(word.text).replace("?", "[?]") if lifted else word.text
+        parts.append(" " * word.spaced + text)
     text = "".join(parts).strip()
     right = max(word.right for word in words)
     return Line(tuple(words), text, words[0].left, right, lead.baseline, size, page, lead.turn)

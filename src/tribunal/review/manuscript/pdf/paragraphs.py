@@ -208,12 +208,13 @@ class _Layout:
         return iter(blocks)
 
     def _resumed(self, blocks: list[_Block], line: Line) -> list[Line] | None:
-        """Find the unfinished paragraph that a footnote or a figure cut off from this line."""
+        """Find the unfinished paragraph that a footnote or a float cut off from this line."""
         if not line.text[:1].islower() or line.fixed:
             return None
         for role, block in blocks[:-8:-1]:
             last = block[-1]
-            if role == "text" and last.size == line.size and last.turn == line.turn:
+            alike = role == "text" and (last.size, last.turn) == (line.size, line.turn)
+            if alike and block[0].frame != line.frame:
                 unfinished = not _ENDS_A_SENTENCE.search(last.text) and not self._is_short(last)
                 return block if unfinished and last.frame != line.frame else None
         return None
@@ -221,7 +222,9 @@ class _Layout:
     def _breaks(self, line: Line, following: Line) -> bool:
         resized = abs(line.size - following.size) > 0.08 * line.size
         if resized or line.turn != following.turn or line.fixed != following.fixed:
-            return not line.text.endswith("-")
+            # A split word goes on in any type, but not into a footnote or a caption.
+            split = line.text.endswith("-") and following.text[:1].islower()
+            return not split or (line.frame == following.frame and self._gap(line, following))
         if self._is_heading(line) != self._is_heading(following):
             return True
         ended = bool(_ENDS_A_SENTENCE.search(line.text))
