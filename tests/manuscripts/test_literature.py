@@ -7,7 +7,10 @@ import pytest
 from tests.support.literature_server import SERVICES, Work
 from tests.support.manuscripts import INVENTED, RETRACTED, WORKS, entry, paper, write_markdown
 from tribunal.errors import InputError
-from tribunal.review.literature import cache, open_library, rank, search_folder
+from tribunal.review.literature import cache
+from tribunal.review.literature.folder import search_folder
+from tribunal.review.literature.library import open_library
+from tribunal.review.literature.ranking import rank
 from tribunal.review.manuscript import manuscript_from_markdown
 from tribunal.settings import load_settings
 

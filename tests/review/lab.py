@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.p2pclaw_server import ANSWERS
 from tribunal.actions.court import Court
-from tribunal.actions.paper import papers
+from tribunal.actions.paper import guests, papers
 from tribunal.actions.paper.access import Identity, PaperError, identify
 from tribunal.actions.paper.publish import approve_publish, preview_publish, publish_paper
 from tribunal.actions.procedures import find_procedure
@@ -88,7 +88,7 @@ class Lab:
         return asyncio.run(papers.save_draft(self.court, who, id, draft, changelog, offline=True))
 
     def guest(self, id, name, role="reviewer", lens=None):
-        return identify(self.court, papers.invite(self.court, OWNER, id, name, role, lens))
+        return identify(self.court, guests.invite(self.court, OWNER, id, name, role, lens))
 
     def vote(self, id, lens, review, name=None):
         who = self.guest(id, name or f"the {lens}")

@@ -55,8 +55,8 @@ def test_research_draws_on_all_three_services_and_its_record_verifies(
     done = paper("research", "Do hedgerows help wild bees?", *models.flags)
     assert {it["origin"] for it in done["search"]["sources"]} == {"P2PCLAW", "OpenAlex", "arXiv"}
     assert (done["status"], done["currentVersion"]) == ("accepted", 2)
-    assert json.loads(tribunal("verify", done["id"], "--json").stdout)["ok"]
-    assert tribunal("paper", "text", done["id"]).stdout == done["versions"][1]["text"] + "\n"
+    assert json.loads(tribunal("verify", done["paper"], "--json").stdout)["ok"]
+    assert tribunal("paper", "text", done["paper"]).stdout == done["versions"][1]["text"] + "\n"
 
 
 def test_a_spent_budget_exits_with_one_and_resume_goes_on(tribunal, models):
@@ -132,7 +132,7 @@ def test_people_write_and_review_with_credentials(tribunal, paper, lab, tmp_path
             patch.setenv("TRIBUNAL_PAPER_TOKEN", token)
             return tribunal("paper", *words, **more)
 
-    id = paper("create", "Do hedgerows help bees?")["id"]
+    id = paper("create", "Do hedgerows help bees?")["paper"]
     author = paper("invite", id, "Ada", "--role", "author")["token"]
     (tmp_path / "v1.md").write_bytes(markdown(DRAFT).replace("\n", "\r\n").encode("utf-8-sig"))
     holding(author, "draft", id, "v1.md", "--offline")
@@ -146,7 +146,7 @@ def test_people_write_and_review_with_credentials(tribunal, paper, lab, tmp_path
     assert "confidential" not in holding(author, "get", id).stdout
     assert re.search("Accepted +The mean is 8.00", holding(author, "verdict", id).stdout)
     (listed,) = paper("list")["papers"]
-    assert (listed["id"], listed["status"]) == (id, "accepted")
+    assert (listed["paper"], listed["status"]) == (id, "accepted")
     assert paper("get", id)["versions"][0]["text"] == markdown(DRAFT).strip()
     assert "not a paper of yours" in tribunal("paper", "get", "run_000", code=2).stderr
 

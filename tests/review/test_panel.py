@@ -32,7 +32,7 @@ from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.events import BlindCommitment
 from tribunal.review.manuscript import Manuscript, Passage, manuscript_from_markdown
-from tribunal.review.records import Draft
+from tribunal.review.records import Draft, Extract
 from tribunal.review.text import Text
 from tribunal.settings import load_settings
 
@@ -336,7 +336,7 @@ def test_a_quotation_is_placed_where_it_starts_even_across_pages():
         Passage("*", "x"),
         Passage("here. Next", "page 2"),
     )
-    text = Text(Manuscript("m", "M", passages))
+    text = Text(Extract("m", "M", passages))
     quotations = "first Straße", "ends here", "here", "## Next", "nowhere", ""
     assert [*map(text.place_of, quotations)] == ["page 1", "page 1", "page 2", "page 2", None, None]
 

@@ -21,7 +21,7 @@ from tests.review.lab import (
     review,
 )
 from tribunal.actions.court import Court
-from tribunal.actions.paper import papers
+from tribunal.actions.paper import guests, papers
 from tribunal.actions.paper.access import Identity, identify, local_identity
 from tribunal.actions.procedures import find_procedure
 from tribunal.errors import InputError
@@ -31,9 +31,9 @@ from tribunal.hearing.verify import verify_ledger
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.chain import rehash
 from tribunal.ledger.event import from_line, to_line
-from tribunal.review.drafting import draft_from_markdown
-from tribunal.review.paper import Paper, answers_in
+from tribunal.review.paper import Paper
 from tribunal.review.procedure import REVIEW
+from tribunal.review.reading.drafts import answers_in, draft_from_markdown
 from tribunal.review.records import Draft
 from tribunal.review.rubric import STANDARD
 from tribunal.settings import load_settings
@@ -130,7 +130,8 @@ def test_a_changelog_answers_points_however_it_is_laid_out():
         "Thanks.\n- **P1**: One.\n2. p2, P3 and P4 - Both\n  lines.\n## P5\nBelow.\nP6:\nP7x no"
     )
     both = dict.fromkeys(("P2", "P3", "P4"), "Both lines.")
-    assert answers_in(changelog) == {"P1": "One.", **both, "P5": "Below.", "P6": "P7x no"}
+    answers = {it.point: it.answer for it in answers_in(changelog)}
+    assert answers == {"P1": "One.", **both, "P5": "Below.", "P6": "P7x no"}
 
 
 def test_an_unreadable_review_leaves_its_lens_open(lab):
@@ -157,7 +158,7 @@ def test_a_point_is_resolved_only_by_its_own_lens_and_the_text(lab, word, draft,
     id = lab.open()
     lab.round(id, WEAK, skeptic={**WEAK, "comments": [comment(CLAIM)]})
     lab.save(id, draft)
-    assert lab.events(id, "version_filed")[1]["unanswered"] == ["P1"]
+    assert [(it.point.id, it.answer) for it in lab.get(id).versions[1].earlier] == [("P1", None)]
     others = review(follow_ups=[{"point": "P1", "resolved": True, "quotation": METHOD}])
     own = review(follow_ups=[{"point": "P1", **word}] if word else [])
     assert lab.round(id, others, skeptic=own).versions[1].earlier[0].progress.status == status
@@ -235,7 +236,7 @@ def test_only_the_owner_closes_a_round_that_leaves_a_lens_unheard(lab):
 
 def test_a_credential_opens_one_paper_is_stored_hashed_and_can_be_revoked(lab):
     court, id, other = lab.court, lab.open(), lab.open()
-    token = papers.invite(court, OWNER, id, "Ada", "reviewer")
+    token = guests.invite(court, OWNER, id, "Ada", "reviewer")
     ada = identify(court, token)
     assert (ada.name, ada.person) == ("Ada", False)
     assert not any(
@@ -246,13 +247,13 @@ def test_a_credential_opens_one_paper_is_stored_hashed_and_can_be_revoked(lab):
         with refused("not_found"):
             lab.get(paper, who)
     for deed in (
-        lambda: papers.invite(court, ada, id, "Friend", "reviewer"),
-        lambda: papers.revoke(court, ada, id, "Ada"),
+        lambda: guests.invite(court, ada, id, "Friend", "reviewer"),
+        lambda: guests.revoke(court, ada, id, "Ada"),
         lambda: papers.create_paper(court, ada, "A question of my own"),
     ):
         with refused("unauthorized"):
             deed()
-    papers.revoke(court, OWNER, id, "ADA")
+    guests.revoke(court, OWNER, id, "ADA")
     with refused("unauthorized", "revoked"):
         identify(court, token)
 

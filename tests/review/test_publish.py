@@ -7,9 +7,9 @@ from tests.review.lab import DRAFT, FULL, OWNER, PERSON, Desk, race, refused
 from tests.support.model_server import FAULTS
 from tests.support.p2pclaw_server import ANSWERS, QUESTIONS
 from tribunal.actions.court import Court
+from tribunal.actions.paper.exam import model_examinee
 from tribunal.actions.paper.publish import (
     approve_publish,
-    model_examinee,
     preview_publish,
 )
 from tribunal.hearing.budget import Budget

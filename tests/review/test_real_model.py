@@ -19,4 +19,4 @@ def test_a_real_model_reviews_a_manuscript_and_the_record_recounts(tribunal, tmp
     assert [review["model"] for review in version["reviews"]] == [MODEL] * 3
     assert paper["status"] in ("accepted", "rejected")
     assert paper["tokens"] > 0
-    assert json.loads(tribunal("verify", paper["id"], "--json").stdout)["ok"]
+    assert json.loads(tribunal("verify", paper["paper"], "--json").stdout)["ok"]

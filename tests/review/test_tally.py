@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from tests.review.lab import DIMENSIONS, LENSES
 from tests.support import needs
-from tribunal.actions.paper.papers import tally_reviews
+from tribunal.actions.paper.tally import tally_reviews
 from tribunal.errors import InputError
 from tribunal.intake.tree import parse_tree
-from tribunal.review.rubric import STANDARD, read_rubric
+from tribunal.review.reading.rubrics import read_rubric
+from tribunal.review.rubric import STANDARD
 from tribunal.review.tally import Vote, displayed, tally
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.support.hearings import LENDING, SOUND, WRONG_DRAFT, Scripted, ballot, script
 from tribunal.actions.study.report import study_findings
 from tribunal.actions.study.studies import Means, register_study, run_study
+from tribunal.ledger.canonical import digest, encode
 from tribunal.study.results import read_results
 
 CASES = {
@@ -40,11 +41,16 @@ def write_study(folder="trial", cases=CASES, **changes):
     """Write a protocol and its case set. A change to `None` removes the key."""
     folder = Path(folder)
     folder.mkdir(exist_ok=True)
-    own = {"id": "own", "version": "1", "pack": LENDING, "cases": cases}
+    own = {"id": "own", "pack": LENDING, "cases": cases}
     (folder / "own.yaml").write_text(json.dumps(own))
     protocol = {key: it for key, it in (PROTOCOL | changes).items() if it is not None}
     (folder / "protocol.yaml").write_text(json.dumps(protocol))
     return folder
+
+
+def lock_of(found):
+    """Return one digest of a set's cases and labels."""
+    return digest(encode({it.name: it.digest(found.pack) for it in found.cases}))
 
 
 def sound_loans(count, twins=False):

@@ -5,13 +5,13 @@ import json
 import pytest
 import yaml
 
+from tests.study.studies import lock_of
 from tests.support.hearings import TAKEDOWN
 from tribunal.errors import InputError
 from tribunal.study.cases import Fault, find_case_set
 
 OWN = """\
 id: posts
-version: "2"
 pack: takedown.yaml
 cases:
   greeting:
@@ -61,12 +61,13 @@ def test_a_trap_is_laid_over_its_twin_and_no_id_is_the_authors(read):
 
 
 def test_the_digest_follows_the_content_and_not_the_layout(read, tmp_path):
-    digest = read().digest
-    assert read(json.dumps(yaml.safe_load(OWN), sort_keys=True), "posts.json").digest == digest
+    digest = lock_of(read())
+    assert lock_of(read(json.dumps(yaml.safe_load(OWN), sort_keys=True), "posts.json")) == digest
+    assert lock_of(read(OWN.replace("    twin:", "    because: A note.\n    twin:"))) == digest
     edits = [("harm", "injure"), ("expect: remove", "expect: refer"), ("Good night", "Bye")]
-    assert len({digest, *(read(OWN.replace(*edit)).digest for edit in edits)}) == 4
+    assert len({digest, *(lock_of(read(OWN.replace(*edit))) for edit in edits)}) == 4
     (tmp_path / "mine" / "thread.txt").write_text("A loud thread.")
-    assert read().digest != digest
+    assert lock_of(read()) != digest
 
 
 def test_an_installed_pack_cannot_replace_a_shipped_sets(tmp_path):
@@ -79,14 +80,14 @@ def test_an_installed_pack_cannot_replace_a_shipped_sets(tmp_path):
     ("old", "new", "message"),
     [
         ("id: posts", "format: 2\nid: posts", "line 1: this release reads case sets of format 1"),
-        ("takedown.yaml", "takeup.yaml", "line 3: There is no pack or file named"),
-        ("twin: greeting", "twin: greting", "line 13: .*Did you mean 'greeting'"),
+        ("takedown.yaml", "takeup.yaml", "line 2: There is no pack or file named"),
+        ("twin: greeting", "twin: greting", "line 12: .*Did you mean 'greeting'"),
         ("twin: greeting", "twin: menace", "'menace' is a trap itself"),
         ("    kind: buried_evidence\n", "", "a trap also needs 'kind'"),
-        ("[[hurt, harm]]", "[[]]", "line 17: each mark must be"),
+        ("[[hurt, harm]]", "[[]]", "line 16: each mark must be"),
         ("[[hurt, harm]]", "['?']", "each mark must be"),
         (". I will hurt you.", ".", "'menace' is the same case as 'posts/greeting'"),
-        ("{post: Good night.}", "{}", "line 21: no panel can reach 'keep', because .* post"),
+        ("{post: Good night.}", "{}", "line 20: no panel can reach 'keep', because .* post"),
         ("expect: remove", "expect: delete", "one of 'keep', 'remove', 'refer'"),
         (OWN[OWN.index("  greeting") :], "", "from 1 to 2,000 cases, not 0"),
     ],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.study.studies import lock_of
 from tribunal.actions.bench import Bench
 from tribunal.actions.filing import Matter
 from tribunal.actions.hearings import Terms, try_out
@@ -20,12 +21,12 @@ from tribunal.study.cases import find_case_set, shipped_sets
 SETS = {name: find_case_set(name, Path("no-home")) for name in shipped_sets()}
 each_set = pytest.mark.parametrize("found", SETS.values(), ids=SETS)
 
-# A change to a case or a label takes a new version of its set, and a new line here.
+# Registered studies rest on these. A change to a case or a label takes a new set, under a new id.
 LOCKS = {
-    ("benefits", "1"): "f4c5cc5c3983365635b19d22c158ef318ac8d4eb78657aa0630be95dfe1985f8",
-    ("insurance", "1"): "69028d7787ab95060a4d3a330d1168fd403c52cb6ae53aa66aa579af2ed3352a",
-    ("lending", "1"): "88a840264c3731c3c25381ebb3d9eff99e3242565dc31f51a80f84c60b4b5540",
-    ("moderation", "1"): "8837e0f3903655ca5a6b67f1a7b14511b05a3fa178ee27f7406f77ebaf8f214c",
+    "benefits": "662d8f24f55f635bfcfe6946232edf21db19eaedfc1375a35a9dc02290fc11f9",
+    "insurance": "2927fbccc3a3b42a0e2355dd081f59471dfa4350754e72fc63915672e1354d47",
+    "lending": "6f34353215f601623ea595e036338fbb542193fa37122f2a25142cfa32df8fa1",
+    "moderation": "d30e0401e7855e9b28806eb85d267688d72456871319d07b17601fa585c10169",
 }
 
 
@@ -103,7 +104,7 @@ BY_ARITHMETIC = {it.__name__: it for it in (lending, insurance, benefits, modera
 
 
 def test_each_set_is_locked():
-    assert {(it.id, it.version): it.digest for it in SETS.values()} == LOCKS
+    assert {it.id: lock_of(it) for it in SETS.values()} == LOCKS
 
 
 def test_the_counts_are_those_in_the_manual():

@@ -3,8 +3,11 @@
 import json
 import re
 
+from msgspec import to_builtins
+
 from tests.study.paper_world import AUTHOR, JUDGE, STRONG, World, make_study, rows_of
 from tests.support.model_server import ModelServer
+from tribunal.actions.study.report import study_findings
 
 STRONGER = {"like": "tribunal", "draft_of": "tribunal", "reviewers": "strong"}
 ARMS = ["solo", "self_refine", "tribunal", "matched", {"stronger": STRONGER}]
@@ -12,12 +15,12 @@ CONTRASTS = ["tribunal-matched", "tribunal-tribunal_draft1", "stronger-tribunal"
 NULLS = ["tribunal_draft1-solo", "self_refine-solo", "matched-solo"]
 
 
-def test_a_planted_effect_is_found_and_no_other(tribunal):
+def test_a_planted_effect_is_found_and_no_other(tribunal, court):
     study = make_study(8, arms=ARMS, contrasts=CONTRASTS + NULLS, metrics=["overall"])
     with ModelServer(world := World()) as server:
         reach = study, "--base-url", server.url
         tribunal("study", "register", study)
-        tribunal("study", "run", *reach, "--at-once", 1)
+        assert "study judge" in tribunal("study", "run", *reach, "--at-once", 1).stdout
         stopped = tribunal("study", "judge", *reach, "--max-calls", 20, code=1)
         assert "20 judgements of 48 distinct papers" in stopped.stderr
         assert "38 are still to be made" in stopped.stderr
@@ -25,14 +28,20 @@ def test_a_planted_effect_is_found_and_no_other(tribunal):
     assert len(world.of("judge")) == 58
     report = json.loads(tribunal("study", "report", study, "--json").stdout)
 
-    assert report["headline"] == "The hypothesis is supported"
-    found = {key: it["by_task"] for key, it in report["study"]["analysis"]["contrasts"].items()}
+    assert report == {
+        "headline": "The hypothesis is supported",
+        "verdict": "supported",
+        "cautions": [],
+        "reports": [str(study / "report.md"), str(study / "report.html")],
+    }
+    findings = to_builtins(study_findings(court, study))
+    found = {key: it["by_task"] for key, it in findings["analysis"]["contrasts"].items()}
     low, high = found["tribunal-solo:overall"]["t_ci95"]
     assert 2 < low < 3 < high < 4
     assert [found[f"{it}:overall"]["finding"] for it in CONTRASTS] == ["higher"] * 3
     assert [found[f"{it}:overall"]["finding"] for it in NULLS] == ["unclear"] * 3
 
-    tables = {it["title"]: it["rows"] for it in report["study"]["tables"]}
+    tables = {it["title"]: it["rows"] for it in findings["tables"]}
     predicts = tables["Does the reviewers' own score predict the blind judges'?"]
     assert ["tribunal", "first", "yes", 8] in [row[:4] for row in predicts]
     assert ["self_refine", "last", "cannot be told"] in [row[:3] for row in predicts]
@@ -40,7 +49,6 @@ def test_a_planted_effect_is_found_and_no_other(tribunal):
     [[*matched, _, least, most]] = tables["How closely the controls were matched"]
     assert matched == ["matched", "tribunal", "tokens", 8]
     assert 0.75 < least <= most < 1.25
-    assert report["study"]["cautions"] == []
 
     trace = re.compile(r"review|changelog|skeptic|\bP\d|tribunal|solo|refine|qwen", re.I)
     assert [it.user for it in world.of("judge") if trace.search(it.system + it.user)] == []

@@ -17,9 +17,10 @@ from tribunal.actions.study.report import study_findings
 from tribunal.actions.study.studies import Means, judge_study, run_study
 from tribunal.errors import InputError, TribunalError
 from tribunal.hearing.budget import Budget
+from tribunal.review.wording import PROMPTS
 from tribunal.settings import load_settings
 from tribunal.study.design import Judging
-from tribunal.study.papers import sources
+from tribunal.study.papers import design, sources
 from tribunal.study.papers.grading import NAMES
 from tribunal.study.report import render
 from tribunal.study.site import Unfinished
@@ -57,6 +58,17 @@ def lab(scratch_home):
         yield lab
 
 
+def test_a_release_with_other_prompts_still_finds_the_papers_and_their_judgements(lab, monkeypatch):
+    make_study(2, arms=["solo", "self_refine", "tribunal"])
+    lab.run()
+    lab.judge_them()
+    report = lab.report()
+    monkeypatch.setitem(PROMPTS, "again", "Once more.")
+    monkeypatch.setattr(design, "WORDING", "0" * 64)
+    assert lab.report() == report
+    assert "Unfinished" not in report
+
+
 def test_a_study_stopped_after_every_other_call_makes_the_same_calls(lab):
     make_study(1, arms=["tribunal", "matched", "solo"])
     lab.run()
@@ -79,7 +91,7 @@ def test_an_unreadable_review_fails_its_trial_after_two_tries_however_it_is_stop
     failures = {it.arm: it.failure for it in progress.results}
     assert failures == {"solo": None, "tribunal": "no review (unreadable)", "tribunal_draft1": None}
     assert lab.column("accepted")["tribunal"] == ""
-    assert progress.results[1].detail["last"]["panel_score"] is None
+    assert progress.results[1].detail["last"]["panelScore"] is None
     lab.judge_them(repeats=0)
     assert len(lab.of("judge")) == 2  # The failed trial is left with its first draft.
     assert lab.column("overall")["tribunal"] == lab.column("overall")["tribunal_draft1"] != ""

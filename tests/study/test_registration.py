@@ -20,6 +20,7 @@ from tribunal.hearing.budget import Budget
 from tribunal.panel.seat import Attempt, Failure
 from tribunal.settings import Settings
 from tribunal.store.log import Log
+from tribunal.study.decisions import design
 from tribunal.study.report import headline, render
 
 SMALL = {"arms": {"single": None, "panel": {"like": "single_clerk"}}}
@@ -50,6 +51,19 @@ def test_a_study_leaves_only_digests_in_the_log_and_the_audit_passes(court):
     audit = {it.check: it.status for it in audit_store(court).findings}
     assert (audit["studies"], audit["runs"]) == ("passed", "not_checked")
     assert study_findings(court, folder).hypothesis.registered
+
+
+def test_a_release_with_other_prompts_still_verifies_and_reports_but_will_not_go_on(
+    court, monkeypatch
+):
+    report = render(conduct(court, folder := small(), honest), "markdown")
+    checks = statuses(court, folder)
+    monkeypatch.setattr(design, "TEMPLATES", {"a later prompt": "Be brief."})
+    assert statuses(court, folder) == checks
+    assert (checks["registration"], checks["ledgers"]) == ("passed", "passed")
+    assert render(study_findings(court, folder), "markdown") == report
+    with pytest.raises(TribunalError, match="Tribunal's own prompts or rules"):
+        run(court, folder, honest)
 
 
 def test_the_audit_finds_a_second_registration(court):

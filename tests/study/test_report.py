@@ -64,8 +64,7 @@ def read(request):
     [
         (3, "higher", "supported", "The hypothesis is supported"),
         (-3, "lower", "supported", "The hypothesis is supported"),
-        (-3, "different", "supported", "The hypothesis is supported"),
-        (0.2, "higher", "not supported", "The hypothesis is not supported"),
+        (0.2, "higher", "not_supported", "The hypothesis is not supported"),
         (-3, "higher", "contradicted", "not supported: the effect is in the opposite direction"),
     ],
 )

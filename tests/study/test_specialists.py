@@ -106,7 +106,7 @@ def test_what_must_not_be_taught_is_left_out(court):
     damaged = decide(court, loan(), honest).run
     with court.database.writing() as connection:
         number = f"(SELECT number FROM runs WHERE id = '{damaged}')"
-        connection.exec_driver_sql(f"DELETE FROM events WHERE seq = 5 AND run = {number}")
+        connection.exec_driver_sql(f"DELETE FROM events WHERE seq = 5 AND run_number = {number}")
     assert left_out(court) == {
         "heard by the rules panel": 1,
         "has a confidential exhibit": 1,

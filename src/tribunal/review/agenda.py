@@ -8,10 +8,10 @@ from tribunal.hearing.events import Entry, Payload, ProviderCall, RunPaused, Sea
 from tribunal.ledger.quotes import find_quote
 from tribunal.panel.seat import CLEARING, Failure, Seats
 from tribunal.review.drafting import entry
-from tribunal.review.literature import Lookup
+from tribunal.review.literature.model import Lookup
 from tribunal.review.manuscript import Manuscript, Reference, manuscript_from_markdown
 from tribunal.review.paper import Paper
-from tribunal.review.records import ChecksRecorded, Draft, PanelCalled, VerdictAsked
+from tribunal.review.records import ChecksRecorded, PanelCalled, VerdictAsked
 from tribunal.review.text import Text
 
 USUAL_PART = 80_000
@@ -64,10 +64,8 @@ def last_failures(entries: Sequence[Entry]) -> dict[str, Failure]:
     return dict(sorted(failures.items()))
 
 
-def as_manuscript(content: Draft | Manuscript) -> Manuscript:
-    if isinstance(content, Manuscript):
-        return content
-    return manuscript_from_markdown(Text(content).markdown, "draft.md")
+def as_manuscript(text: Text) -> Manuscript:
+    return manuscript_from_markdown(text.markdown, "draft.md")
 
 
 def _check_own_draft(paper: Paper) -> ChecksRecorded:
@@ -82,6 +80,6 @@ def _check_own_draft(paper: Paper) -> ChecksRecorded:
                 return Lookup("found", f"The search found it ({source.origin}).")
         return Lookup("not_found", "It is none of the sources that the search found.")
 
-    manuscript = as_manuscript(paper.current.text.content)
+    manuscript = as_manuscript(paper.current.text)
     report = report_on(manuscript, [trace(reference) for reference in manuscript.references])
     return ChecksRecorded.of(paper.current.number, report, manuscript)

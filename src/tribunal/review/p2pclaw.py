@@ -13,7 +13,8 @@ from tribunal.intake.node import UNSTORABLE
 from tribunal.ledger.quotes import folded
 from tribunal.panel import transport
 from tribunal.panel.choice import check_base_url
-from tribunal.review.literature import Source, rank
+from tribunal.review.literature.model import Source
+from tribunal.review.literature.ranking import rank
 from tribunal.review.publication import ReadBack, Submission
 from tribunal.settings import Settings
 

@@ -1,6 +1,5 @@
 """Where a paper stands, and who may do what next. Only the procedure changes this state."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -31,10 +30,6 @@ T = TypeVar("T")
 SEAT = "seat:"
 """Starts the name under which a model seat writes or reviews, and no other name."""
 
-_ANSWER = re.compile(
-    r"^[\W\d]{0,8}(P\d+(?:(?:, ?| and )P\d+)*)\b[*_]*[ :.)\u2013\u2014-]*(.*)", re.I
-)
-
 
 class Barred(Refused):
     """A step that the paper's state, or the rules of independence, do not allow."""
@@ -52,6 +47,8 @@ class Version:
     author: str
     text: Text
     changelog: str
+    answers: dict[str, str]
+    """What the changelog says of each point, by its id."""
     earlier: list[Point]
     """The points that were open when it was filed."""
     checks: CheckReport | None = None
@@ -70,10 +67,6 @@ class Version:
     def progress(self) -> dict[str, Progress]:
         known = self.found.progress + (self.closed.progress if self.closed else ())
         return {item.point: item for item in known}
-
-    @property
-    def answers(self) -> dict[str, str]:
-        return answers_in(self.changelog)
 
 
 class Paper:
@@ -164,15 +157,3 @@ class Paper:
 def same(name: str, other: str) -> bool:
     """Whether two names are one identity. Case and spacing never make a second."""
     return folded(name) == folded(other)
-
-
-def answers_in(changelog: str) -> dict[str, str]:
-    """Find the answers in a changelog: each runs from a line that opens with a point's id."""
-    blocks: list[tuple[list[str], list[str]]] = []
-    for line in changelog.splitlines():
-        if opening := _ANSWER.match(line):
-            blocks.append((re.findall(r"P\d+", opening[1].upper()), [opening[2]]))
-        elif blocks:
-            blocks[-1][1].append(line)
-    answers = ((ids, " ".join(" ".join(lines).split())) for ids, lines in blocks)
-    return {id: answer for ids, answer in answers for id in ids if answer}

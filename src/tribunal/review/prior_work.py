@@ -6,9 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from tribunal.ledger.quotes import folded
-from tribunal.review.literature import Search, Source
 from tribunal.review.literature.folder import search_folder
 from tribunal.review.literature.library import open_library
+from tribunal.review.literature.model import Search, Source
 from tribunal.review.p2pclaw import NetworkFailed, address_of, open_network
 from tribunal.settings import Settings
 

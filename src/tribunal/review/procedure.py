@@ -6,9 +6,13 @@
 Between steps the paper waits for an input, and each step can come from outside or from a panel
 that is called to it. So a person can fill a lens that a model failed, and a model one that a
 person left. Every review stays sealed until the verdict is asked for.
+
+This module is versioned, with `paper`, `points`, `tally`, `text`, `drafting` and `prompts`.
 """
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
 
 from tribunal.errors import InputError
@@ -29,13 +33,15 @@ from tribunal.intake.tree import tree_of
 from tribunal.ledger.canonical import digest
 from tribunal.panel.seat import Question
 from tribunal.review import drafting, points, prompts
-from tribunal.review.manuscript.model import Manuscript
 from tribunal.review.paper import SEAT, Barred, Paper, Version
-from tribunal.review.reading import read_notes, read_review
+from tribunal.review.reading.drafts import read_written
+from tribunal.review.reading.reviews import read_notes, read_review
 from tribunal.review.records import (
+    Answer,
     ChecksRecorded,
     Draft,
     DraftSaved,
+    Extract,
     Notes,
     PanelCalled,
     PaperOpened,
@@ -56,6 +62,7 @@ from tribunal.review.text import Text
 MIN_PART = 1_000
 MAX_PARTS = 200
 
+_SCORE = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,200})?")
 _INPUTS = (SourcesFound, DraftSaved, ChecksRecorded, PanelCalled, ReviewSealed, VerdictAsked)
 
 
@@ -81,8 +88,8 @@ def _step(paper: Paper, given: object) -> Script[None]:
     match given:
         case SourcesFound(search) if paper.stage == "drafting" and paper.search is None:
             paper.search = search
-        case DraftSaved(author, draft, manuscript, changelog) if content := draft or manuscript:
-            yield from _file(paper, author, content, changelog)
+        case DraftSaved(author, draft, extract, changelog, answers) if content := draft or extract:
+            yield from _file(paper, author, content, changelog, answers)
         case ChecksRecorded(number, report) if paper.unchecked and number == paper.current.number:
             version = paper.current
             version.checks, version.text = report, Text(version.text.content, given.visible)
@@ -103,21 +110,22 @@ def _step(paper: Paper, given: object) -> Script[None]:
             raise Barred("invalid_state", "the paper does not wait for that")
 
 
-def _file(paper: Paper, author: str, content: Draft | Manuscript, changelog: str) -> Script[None]:
+def _file(
+    paper: Paper, author: str, content: Draft | Extract, changelog: str, answers: Iterable[Answer]
+) -> Script[None]:
     paper.admit_author(author)
-    version = Version(len(paper.versions) + 1, author, Text(content), changelog, paper.open_points)
+    number, said = len(paper.versions) + 1, {it.point: it.answer for it in answers}
+    version = Version(number, author, Text(content), changelog, said, paper.open_points)
     paper.versions.append(version)
     paper.stage = "under_review"
-    answers = version.answers
-    unanswered = tuple(point.id for point in version.earlier if point.id not in answers)
-    yield VersionFiled(version.number, author, digest(version.text.markdown.encode()), unanswered)
+    yield VersionFiled(number, author, digest(version.text.markdown.encode()))
 
 
 def _ask_researcher(paper: Paper) -> Script[None]:
     """Have the next version drafted, with one chance to repair what code can show to be wrong."""
 
     def ask(question: Question) -> Script[Written | None]:
-        call = Call(RESEARCHER, question, "draft_written", drafting.read_written)
+        call = Call(RESEARCHER, question, "draft_written", read_written)
         written: Written | None = (yield Ask([call])).get(call.key)
         return written
 
@@ -127,8 +135,8 @@ def _ask_researcher(paper: Paper) -> Script[None]:
         return
     if faults := list(drafting.faults(written, sources, paper.open_points)):
         written = (yield from ask(prompts.draft_question(paper, written, faults))) or written
-    draft = drafting.compose(written, sources)
-    yield from _file(paper, SEAT + RESEARCHER, draft, drafting.changelog_of(written))
+    draft, changelog = drafting.compose(written, sources), drafting.changelog_of(written)
+    yield from _file(paper, SEAT + RESEARCHER, draft, changelog, written.answers)
 
 
 def _ask_reviewers(paper: Paper, called: PanelCalled) -> Script[None]:
@@ -204,7 +212,7 @@ def _close_round(paper: Paper) -> Script[None]:
         raise Barred("invalid_state", "the round has no quorum")
     paper.revealed |= {seal: value for (seal, _), value in (yield Reveal()).items()}
     cast = [version.votes[lens] for lens in rubric.lens_names if lens in version.votes]
-    reviews = {vote.lens: _checked(paper, vote, paper.revealed) for vote in cast}
+    reviews = {vote.lens: _checked(paper, vote) for vote in cast}
     comments = {
         vote.lens: [c for seal in (*vote.notes, vote.seal) for c in paper.revealed[seal].comments]
         for vote in cast
@@ -226,17 +234,15 @@ def _close_round(paper: Paper) -> Script[None]:
     yield version.closed
 
 
-def _checked(paper: Paper, vote: VoteCast, revealed: Mapping[str, object]) -> Review:
+def _checked(paper: Paper, vote: VoteCast) -> Review:
     """Return a revealed review. Only a forged ledger can hold one that the rubric does not fit."""
-    review = revealed[vote.seal]
-    if isinstance(review, Review):
-        grades = {"scores": review.scores, "recommendation": review.recommendation}
-        try:
-            read_review(tree_of(grades, "the review"), paper.rubric)
-        except InputError as error:
-            raise Refused(f"the {vote.lens}'s vote is unreadable: {error}") from None
-        return review
-    raise Refused(f"the {vote.lens}'s vote is not a review")
+    review, rubric = paper.revealed[vote.seal], paper.rubric
+    if not isinstance(review, Review):
+        raise Refused(f"the {vote.lens}'s vote is not a review")
+    fitting = (_SCORE.fullmatch(it) and Fraction(it) <= rubric.top_score for it in review.scores)
+    if len(review.scores) != len(rubric.dimensions) or not all(fitting):
+        raise Refused(f"the {vote.lens}'s scores do not fit the rubric")
+    return review
 
 
 REVIEW = Procedure(

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from string import Template
 from typing import get_args
 
-import msgspec
-
 from tribunal.hearing.replies import Schema, closed, many, one_of, text
-from tribunal.ledger.canonical import digest
+from tribunal.ledger.canonical import digest, encode
 from tribunal.panel.seat import Prompt, Question
 from tribunal.review.drafting import SECTIONS, entry
 from tribunal.review.literature.model import Source
@@ -31,7 +29,7 @@ def draft_question(
         previous = fenced("paper", paper.current.text.markdown)
         own += [_say(paper, "revise", previous=previous, points=_points(points))]
     if faulty:
-        reply = fenced("reply", msgspec.json.encode(faulty).decode())
+        reply = fenced("reply", encode(faulty).decode())
         own += [_say(paper, "repair", reply=reply, faults="\n".join(faults))]
 
     def schema() -> Schema:

@@ -22,6 +22,14 @@ class Draft(Data, frozen=True):
     body: str
 
 
+class Extract(Data, frozen=True):
+    """A version that was read from a file: what a reader sees of it, and nothing that it hides."""
+
+    name: str
+    title: str
+    passages: tuple[Passage, ...]
+
+
 class Answer(Data, frozen=True):
     """What an author did about a point."""
 
@@ -130,8 +138,9 @@ class DraftSaved(Payload, frozen=True):
     kind = "draft_saved"
     author: str
     draft: Draft | None = None
-    manuscript: Manuscript | None = None
+    extract: Extract | None = None
     changelog: str = ""
+    answers: tuple[Answer, ...] = ()
 
 
 class ChecksRecorded(Payload, frozen=True):
@@ -176,7 +185,6 @@ class VersionFiled(Payload, frozen=True):
     version: int
     author: str
     text_hash: Digest
-    unanswered: tuple[str, ...] = ()
 
 
 class PointsFound(Payload, frozen=True):

@@ -1,6 +1,5 @@
 """The report on a paper, as Markdown or as one HTML file that loads nothing."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache
 from typing import Literal
@@ -8,13 +7,12 @@ from typing import Literal
 import jinja2
 
 from tribunal.charts.text import markdown_text, visible
-from tribunal.review.checks.model import CheckReport
+from tribunal.review.checks.coverage import coverage
 from tribunal.review.tally import displayed
 from tribunal.review.view import PaperView, VersionView
 
 Format = Literal["markdown", "html"]
 
-_STANDINGS = {"not_found": "not found", "could_not_check": "not checked"}
 _HEADLINES = {
     "accepted": "Accepted",
     "revise": "Revise",
@@ -46,18 +44,6 @@ def verdict_of(paper: PaperView, version: VersionView) -> tuple[str, str]:
     return "No verdict", f"No verdict was reached. {counted.reason}"
 
 
-def checked(report: CheckReport) -> str:
-    """Say what the checks covered, so that a clean result can be told from an empty one."""
-    counts = report.counts
-    standings = Counter(_STANDINGS.get(it.status, it.status) for it in report.references)
-    found = ", ".join(f"{count} {status}" for status, count in standings.items())
-    return (
-        f"Words: {counts.words:,}. References: {found or 0}. "
-        f"Citations: {counts.citations}. Test statistics: {counts.statistics}. "
-        f"Percentages: {counts.percentages}."
-    )
-
-
 def mean(value: float, bar: str) -> str:
     return displayed(Fraction(value).limit_denominator(10**9), bar)
 
@@ -73,5 +59,5 @@ def _environment(format: Format) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(verdict_of=verdict_of, checked=checked, mean=mean)
+    environment.globals.update(verdict_of=verdict_of, coverage=coverage, mean=mean)
     return environment

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from tribunal.ledger.quotes import find_quote, folded
-from tribunal.review.manuscript.model import Manuscript, Passage
-from tribunal.review.records import Draft
+from tribunal.review.manuscript.model import Passage
+from tribunal.review.records import Draft, Extract
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)$", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
@@ -17,7 +17,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 class Text:
     """`markdown` is what would be published, and `passages` what the reviewers read."""
 
-    def __init__(self, content: Draft | Manuscript, visible: Sequence[Passage] = ()) -> None:
+    def __init__(self, content: Draft | Extract, visible: Sequence[Passage] = ()) -> None:
         self._visible = visible
         self.content = content
         self.title = content.title
@@ -32,7 +32,7 @@ class Text:
     @cached_property
     def passages(self) -> Sequence[Passage]:
         content = self.content
-        if isinstance(content, Manuscript):
+        if isinstance(content, Extract):
             return content.passages
         return self._visible or list(_split(self.markdown))
 

@@ -9,10 +9,10 @@ from tribunal.hearing.budget import usage_of
 from tribunal.hearing.events import Entry, ProviderCall
 from tribunal.review.checks.model import CheckReport
 from tribunal.review.literature.model import Search
-from tribunal.review.manuscript.model import Manuscript
 from tribunal.review.paper import SEAT, Paper, Version
 from tribunal.review.records import (
     Comment,
+    Extract,
     Mode,
     PanelCalled,
     Point,
@@ -81,7 +81,7 @@ class VersionView(View, frozen=True):
 
 
 class PaperView(View, frozen=True, kw_only=True):
-    id: str
+    id: str = msgspec.field(name="paper")
     head: str
     revises: str | None
     owner: str
@@ -187,7 +187,7 @@ def _version(paper: Paper, version: Version, round: list[object], for_owner: boo
         version.number,
         version.author,
         version.text.title,
-        content.name if isinstance(content := version.text.content, Manuscript) else None,
+        content.name if isinstance(content := version.text.content, Extract) else None,
         version.text.markdown,
         version.changelog,
         closed is not None,

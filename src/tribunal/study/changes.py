@@ -6,7 +6,8 @@ from tribunal.intake.names import listed
 from tribunal.study.plan import Plan
 
 _PARTS = {
-    "terms": "the terms of every trial (the kind's own keys, or Tribunal's prompts or rules)",
+    "terms": "the terms of every trial",
+    "release": "Tribunal's own prompts or rules, by using another release",
     "scoring": "the way of scoring",
     "primary": "the primary contrast",
     "clusters": "the grouping of tasks",

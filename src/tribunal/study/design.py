@@ -50,6 +50,8 @@ class Design(ABC):
     """Every arm of the protocol, and any that the kind adds. Each follows those it comes after."""
     terms: Mapping[str, Any]
     """Whatever else would change a trial, in plain values. See `Plan.terms`."""
+    release: Mapping[str, Any]
+    """See `Plan.release`."""
     scoring: Mapping[str, Any] = {}
     """See `Plan.scoring`."""
     clusters: Mapping[str, str] = {}

@@ -92,12 +92,12 @@ def _as_registered(study: Study, standing: Standing) -> Iterator[report.Table]:
     analysis = compare(bound, results, judged, [(a, b)], [metric])
     hypothesis = report.Hypothesis(bound.hypothesis, a, b, metric, bound.primary.direction, True)
     verdict = report.verdict(report.Study(title="", analysis=analysis, hypothesis=hypothesis))
-    found = analysis.contrasts[hypothesis.key]
+    found, said = analysis.contrasts[hypothesis.key], str(verdict).replace("_", " ")
     pairs = f"{found.n_pairs:,} of {len(bound.tasks) * len(bound.seeds):,}"
     yield report.Table(
         "The registered hypothesis, on the registered trials alone",
         ["Contrast", "Pairs scored", "Difference", "p, by task", "The hypothesis is"],
-        [[hypothesis.key, pairs, found.by_task.mean_diff, found.by_task.p, verdict]],
+        [[hypothesis.key, pairs, found.by_task.mean_diff, found.by_task.p, said]],
         f"The trials were changed after data had been collected. As registered: {bound.hypothesis}",
         registered=True,
     )

@@ -10,6 +10,7 @@ results.jsonl   one line for each finished trial
 scores.csv      the same as a table
 keys/           what each blind sheet's codes stand for
 ratings/        the sheets that came back
+sources/        what each question of a paper study was written from
 """
 
 import secrets

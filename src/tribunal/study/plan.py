@@ -57,7 +57,9 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """The primary one first."""
     sampling: dict[str, str]
     terms: dict[str, Any]
-    """What holds for every trial, such as the procedure's version and its prompts' digest."""
+    """What the protocol's own keys set for every trial."""
+    release: dict[str, Any]
+    """What Tribunal brings to every trial: its procedures' versions and its prompts' digests."""
     scoring: dict[str, Any]
     """What bears on the scores and not on the trials, such as the judges."""
     clusters: dict[str, str]
@@ -75,7 +77,7 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         def identity(name: str) -> list[Any]:
             return [name, arms[name], [identity(earlier) for earlier in arms[name].after]]
 
-        shared = [self.kind, self.sampling, self.terms]
+        shared = [self.kind, self.sampling, self.terms, self.release]
         made = {name: digest(encode([shared, identity(name)])) for name in arms}
         return [
             Trial(task, seed, arm, digest(encode([task, content, seed, made[arm]]))[:32])

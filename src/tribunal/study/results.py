@@ -13,7 +13,9 @@ from tribunal.intake.output import writing
 from tribunal.ledger.canonical import digest, encode
 
 
-class Outcome(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Outcome(
+    msgspec.Struct, frozen=True, kw_only=True, rename="camel", forbid_unknown_fields=True
+):
     """What a trial came to."""
 
     scores: dict[str, float]
@@ -51,7 +53,7 @@ _written = msgspec.json.Encoder(order="sorted").encode
 
 def run_id(study: str, key: str) -> str:
     """Name a trial's run, so that it is found again after a crash."""
-    return f"run_{digest(encode([study, key, '']))[:20]}"
+    return f"run_{digest(encode([study, key]))[:20]}"
 
 
 def are_of(study: str, results: Sequence[Result]) -> bool:
@@ -68,8 +70,8 @@ def read_results(path: Path) -> list[Result]:
             results.append(_read(line))
         except (msgspec.DecodeError, UnicodeError) as error:
             raise TribunalError(
-                f"{path}, line {number}: this is not a result in format 1 ({error}). "
-                "Restore the file from a copy."
+                f"{path}, line {number}: this result is damaged or from a later release "
+                f"({error}). Restore the file from a copy."
             ) from None
     return results
 

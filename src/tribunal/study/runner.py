@@ -32,6 +32,8 @@ class Progress:
     """Those of earlier runs too."""
     stopped: dict[Trial, str] = field(default_factory=dict)
     """Why each trial that this run could not finish stopped."""
+    unjudged: int = 0
+    """How many results await the protocol's judges, once the run has stopped."""
 
 
 Watcher = Callable[[Progress, Result], None]
@@ -50,6 +52,7 @@ async def run_trials(study: Study, site: Site, at_once: int, watch: Watcher | No
     mend(study.folder.results)
     runner = _Runner(study, site, watch)
     await together(runner.work, at_once)
+    runner.progress.unjudged = study.design.unjudged(runner.progress.results, study.folder)
     return runner.progress
 
 

@@ -1,5 +1,6 @@
 """A study as it stands: its protocol, read by its kind, and the plan that follows from both."""
 
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -7,6 +8,7 @@ from pkgutil import resolve_name
 from tribunal.intake.tree import read_tree
 from tribunal.study.design import Design
 from tribunal.study.folder import Folder
+from tribunal.study.history import History, logged_plan
 from tribunal.study.plan import MAX_TRIALS, Plan, Primary
 from tribunal.study.protocol import kind_of, read_contrast, read_direction, read_protocol
 from tribunal.study.results import Result, read_results
@@ -28,6 +30,17 @@ class Study:
         """Return the results of a plan's trials, in its order. By default it is today's plan."""
         found = {result.key: result for result in read_results(self.folder.results)}
         return [found[it.key] for it in (plan or self.plan).trials if it.key in found]
+
+    def as_logged(self, history: History) -> "Study":
+        """Read the protocol with the prompts and rules that were last logged, and not today's.
+
+        So a later release still verifies and reports a study. It must make no call this way.
+        """
+        if not history.steps:
+            return self
+        design = copy(self.design)
+        design.release = logged_plan(self.folder, history.steps[-1].entry).release
+        return Study(self.folder, design, _plan(design))
 
 
 def design_of(kind: str) -> type[Design]:
@@ -77,6 +90,7 @@ def _plan(design: Design) -> Plan:
         contrasts=tuple(dict.fromkeys(contrasts)),
         sampling={name: str(value) for name, value in sampling if value is not None},
         terms=dict(design.terms),
+        release=dict(design.release),
         scoring=dict(design.scoring),
         clusters=dict(design.clusters),
     )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tribunal.actions.court import Court
 from tribunal.actions.paper.access import Identity, PaperError, require_owner
+from tribunal.actions.paper.filing import begin_paper, file_version, sound_text
 from tribunal.actions.paper.panel import Warn, carry_on, check_part_size, seated
-from tribunal.actions.paper.papers import begin_paper, file_version, sound_text
 from tribunal.actions.paper.queued import queue_paper
 from tribunal.actions.paper.runs import PaperRun
 from tribunal.actions.queued import Limits
@@ -14,11 +14,11 @@ from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer
 from tribunal.panel.choice import PanelChoice, default_choice
-from tribunal.review.drafting import MAX_QUESTION, USUAL_WORDS, WORDS
-from tribunal.review.literature import Source
+from tribunal.review.literature.model import Source
 from tribunal.review.manuscript import Manuscript
 from tribunal.review.p2pclaw import NetworkFailed, address_of, open_network
 from tribunal.review.prior_work import MAX_HITS, MAX_SOURCES, PLACES, USUAL_SOURCES, prior_work
+from tribunal.review.reading.drafts import MAX_QUESTION, USUAL_WORDS, WORDS
 from tribunal.review.records import Mode, SourcesFound
 from tribunal.review.rubric import STANDARD, Rubric
 from tribunal.review.view import PaperView
@@ -52,6 +52,7 @@ async def research(
     words: int = USUAL_WORDS,
     warn: Warn | None = None,
     queued: Limits | None = None,
+    run_id: str | None = None,
 ) -> PaperView:
     """Search prior work, then have a panel draft, review and revise a paper, round by round.
 
@@ -67,7 +68,7 @@ async def research(
         )
     if strange := set(places) - set(PLACES):
         raise InputError(f"{min(strange)!r} cannot be searched. Choose from {', '.join(PLACES)}.")
-    run = begin_paper(court, who, question, mode, rubric, words=words)
+    run = begin_paper(court, who, question, mode, rubric, words=words, run_id=run_id)
     async with seated(run, choice, warn) as seats:
         run.put(SourcesFound(await prior_work(court.settings, question, places, folder, sources)))
         if queued:
@@ -93,6 +94,7 @@ async def review_manuscript(
     part_characters: int | None = None,
     warn: Warn | None = None,
     queued: Limits | None = None,
+    run_id: str | None = None,
 ) -> PaperView:
     """Check a manuscript and, if the panel has models, have them review it.
 
@@ -109,7 +111,7 @@ async def review_manuscript(
     else:
         rubric = rubric or (earlier.paper.rubric if earlier else STANDARD)
         subject = (manuscript.title or manuscript.name)[:MAX_QUESTION]
-        run = begin_paper(court, who, subject, "tribunal", rubric, revises=earlier)
+        run = begin_paper(court, who, subject, "tribunal", rubric, revises=earlier, run_id=run_id)
     shown = run.sitting.saved
     async with seated(run, panel or default_choice(court.settings), warn) as seats:
         if queued and seats:

@@ -1,21 +1,19 @@
 """The life of a paper: open it, save drafts, review them, ask for the verdict, and read it."""
 
-import secrets
 from collections.abc import Mapping
-from typing import get_args
+
+from msgspec import field
 
 from tribunal.actions.court import Court
 from tribunal.actions.paper.access import (
     Identity,
     PaperError,
-    Role,
     find_paper,
     local_identity,
     require_owner,
-    token_digest,
     visible_papers,
 )
-from tribunal.actions.paper.manuscripts import check_paper
+from tribunal.actions.paper.filing import begin_paper, file_version, sound_text
 from tribunal.actions.paper.panel import (
     Warn,
     carry_on,
@@ -23,42 +21,30 @@ from tribunal.actions.paper.panel import (
     seated,
     stored_choice,
 )
-from tribunal.actions.paper.runs import PaperRun, refusals
+from tribunal.actions.paper.runs import PaperRun
 from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.driver import Observer
-from tribunal.hearing.events import FORMAT
 from tribunal.intake.tree import Node, tree_of
-from tribunal.ledger.quotes import folded
 from tribunal.panel.choice import PanelChange, PanelChoice
-from tribunal.review.agenda import as_manuscript
-from tribunal.review.drafting import MAX_QUESTION, misfit
 from tribunal.review.manuscript.model import Manuscript
-from tribunal.review.paper import same
-from tribunal.review.procedure import REVIEW
-from tribunal.review.reading import read_submission, read_votes
+from tribunal.review.reading.drafts import MAX_QUESTION
+from tribunal.review.reading.reviews import read_submission
 from tribunal.review.records import (
-    ChecksRecorded,
     Comment,
     Draft,
-    DraftSaved,
     Mode,
-    PaperOpened,
     ReviewSealed,
     VerdictAsked,
 )
 from tribunal.review.rubric import STANDARD, Rubric
-from tribunal.review.tally import tally
-from tribunal.review.view import PaperView, TallyView, View, tally_view
-from tribunal.review.wording import PROMPTS
-from tribunal.store.papers import Credential, drop_credential, keep_credential
+from tribunal.review.view import PaperView, View
 
-MAX_CHANGELOG = 200_000
 MAX_PAGE = 100
 
 
 class Listing(View, frozen=True):
-    id: str
+    id: str = field(name="paper")
     question: str
     mode: str
     status: str
@@ -70,7 +56,7 @@ class Listing(View, frozen=True):
 class Receipt(View, frozen=True):
     """A review is in, under this seal."""
 
-    paper_id: str
+    paper_id: str = field(name="paper")
     version: int
     lens: str
     seal: str
@@ -84,9 +70,11 @@ def create_paper(
     *,
     mode: Mode = "tribunal",
     rubric: Rubric = STANDARD,
+    run_id: str | None = None,
 ) -> PaperView:
     """Open a paper that waits for a draft."""
-    run = begin_paper(court, who, sound_text(question, "question", 5, MAX_QUESTION), mode, rubric)
+    question = sound_text(question, "question", 5, MAX_QUESTION)
+    run = begin_paper(court, who, question, mode, rubric, run_id=run_id)
     run.sitting.save()
     return run.view(who)
 
@@ -200,106 +188,3 @@ async def resume_paper(
     async with seated(run, None if run.sitting.machine.finished else choice, warn) as seats:
         await carry_on(run, who, seats, budget, observer, part_characters)
     return run.view(who)
-
-
-def invite(
-    court: Court, who: Identity, paper_id: str, name: str, role: Role, lens: str | None = None
-) -> str:
-    """Issue a credential for one part in one paper, in place of any that the name already has.
-
-    It is returned once. Only its digest is stored.
-    """
-    run = PaperRun.find(court, who, paper_id)
-    require_owner(who, "issue credentials")
-    name = Identity(name.strip()).name
-    role = tree_of(role, "role").choice(get_args(Role))
-    if lens is not None:
-        if role != "reviewer":
-            raise InputError("Only a reviewer has a lens.")
-        lens = tree_of(lens, "lens").choice(run.paper.rubric.lens_names)
-    if role == "reviewer" and same(name, run.paper.opened.owner):
-        raise PaperError("not_independent", f"{name} owns the paper, so cannot review it.")
-    token = f"paper_{secrets.token_urlsafe(32)}"
-    keep_credential(
-        court.database, token_digest(token), Credential(run.id, folded(name), role, lens, name)
-    )
-    return token
-
-
-def revoke(court: Court, who: Identity, paper_id: str, name: str) -> None:
-    """End a credential. What was done with it stays on the record."""
-    row = find_paper(court, who, paper_id)
-    require_owner(who, "revoke credentials")
-    if not drop_credential(court.database, row.id, folded(Identity(name).name)):
-        raise InputError(f"{name!r} holds no credential for {row.id}.")
-
-
-def tally_reviews(tree: Node, rubric: Rubric = STANDARD) -> tuple[TallyView, list[str]]:
-    """Apply a rubric to reviews that belong to no stored paper. Also say which are unreadable."""
-    round, votes, unreadable = read_votes(tree, rubric)
-    return tally_view(tally(rubric, round, votes), rubric), unreadable
-
-
-def begin_paper(
-    court: Court,
-    who: Identity,
-    question: str,
-    mode: Mode,
-    rubric: Rubric,
-    *,
-    words: int | None = None,
-    revises: PaperRun | None = None,
-) -> PaperRun:
-    """Open a paper, unsaved, so that all it starts from is stored with it or not at all."""
-    require_owner(who, "open a paper")
-    opened = PaperOpened(
-        format=FORMAT,
-        procedure=REVIEW.name,
-        version=REVIEW.version,
-        parent=revises.bond if revises else None,
-        owner=who.name,
-        question=question,
-        mode=tree_of(mode, "mode").choice(get_args(Mode)),
-        rubric=rubric,
-        prompts=PROMPTS,
-        words=words,
-        earlier=tuple(revises.paper.open_points) if revises else (),
-    )
-    return PaperRun.begin(court, opened)
-
-
-async def file_version(
-    run: PaperRun, who: Identity, content: Draft | Manuscript, changelog: str, offline: bool
-) -> None:
-    changelog = changelog.strip() and sound_text(changelog, "changelog", 1, MAX_CHANGELOG)
-    if isinstance(content, Manuscript):
-        saved = DraftSaved(who.name, manuscript=content, changelog=changelog)
-    else:
-        title, abstract, body = (
-            tree_of(getattr(content, name), name).text().replace("\r\n", "\n")
-            for name in Draft.__struct_fields__
-        )
-        content = Draft(" ".join(title.split()), abstract, body)
-        if fault := misfit(content):
-            raise InputError(f"That is not a draft: {fault}.")
-        saved = DraftSaved(who.name, draft=content, changelog=changelog)
-    with refusals():  # Before the look-ups, which are slow.
-        run.paper.admit_author(who.name)
-    number = len(run.paper.versions) + 1
-    read = as_manuscript(content)
-    report = await check_paper(run.court, read, offline=offline)
-
-    def file() -> None:
-        if len(run.paper.versions) >= number:
-            raise PaperError("conflict", f"Someone else saved version {number} first.")
-        run.put(saved)
-        run.put(ChecksRecorded.of(number, report, read if saved.draft else None))
-
-    run.record(file)
-
-
-def sound_text(text: str, name: str, least: int, most: int) -> str:
-    """Return text that can be recorded, trimmed, or raise `InputError`."""
-    if not least <= len(text.strip()) <= most:
-        raise InputError(f"The {name} must have from {least} to {most:,} characters.")
-    return tree_of(text, name).text()

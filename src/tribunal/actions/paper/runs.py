@@ -81,9 +81,9 @@ class PaperRun(_Run):
     """Set to have the next save remember a panel."""
 
     @classmethod
-    def begin(cls, court: Court, opened: PaperOpened) -> Self:
+    def begin(cls, court: Court, opened: PaperOpened, run_id: str) -> Self:
         """Open a paper. Nothing is stored until the first save."""
-        run_id, parent = court.world.new_run_id(), opened.parent.run_id if opened.parent else None
+        parent = opened.parent.run_id if opened.parent else None
         filing = Filing(REVIEW.name, "paper", run_id, "", parent, folded(opened.owner))
         run = cls(court, run_id, run_id, (opened, filing))
         run.panel = ""

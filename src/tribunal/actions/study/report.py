@@ -18,6 +18,7 @@ def study_findings(court: Court, path: Path) -> report.Study:
     """Analyse a study as its protocol says, against this installation's log."""
     study = open_study(path, court.settings.home)
     history = history_of(court.database, study.folder)
+    study = study.as_logged(history)
     if study.results():
         return findings(study, history)
     ran = [entry for _, entry in history.steps if entry.step == "recorded"]

@@ -115,10 +115,13 @@ async def judge_study(court: Court, path: Path, means: Means, asked: Judging) ->
         raise InputError("Give --sheet or --ratings, not both.")
     study = open_study(path, court.settings.home)
     with study.folder.held():
+        history = history_of(court.database, study.folder)
+        if asked.sheet or asked.ratings:
+            study = study.as_logged(history)
+        else:
+            _require_registered(study, history, exploratory=True)
         if not (results := study.results()):
             raise WrongState(f"There is nothing to judge. `tribunal study run {path}` comes first.")
-        if not (asked.sheet or asked.ratings):
-            _require_registered(study, history_of(court.database, study.folder), True)
         async with _site(court, study, means) as site:
             try:
                 return await study.design.judge(results, site, asked)

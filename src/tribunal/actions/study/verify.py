@@ -39,6 +39,7 @@ def verify_study(court: Court, path: Path, keys: Sequence[VerifierKey] = ()) -> 
     except (TribunalError, Malformed, BadSignature) as error:
         return [_judged("proof", [str(error)], ""), _ledgers(study)]
     history = History(steps)
+    study = study.as_logged(history)
     return [
         _judged("proof", [], f"the log holds its {len(steps)} steps, in order"),
         _signature(signed, keys),

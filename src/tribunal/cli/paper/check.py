@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -12,6 +11,7 @@ from tribunal.actions.paper.manuscripts import check_paper
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say
 from tribunal.review.checks import CheckReport
+from tribunal.review.checks.coverage import coverage, some
 from tribunal.review.manuscript import read_manuscript
 
 
@@ -27,7 +27,7 @@ def check(file: Path, offline: bool, as_json: bool) -> None:
     """
     manuscript = read_manuscript(file)
     if manuscript.references and not offline:
-        say(f"Looking up {_some(len(manuscript.references), 'reference')}…", err=True)
+        say(f"Looking up {some(len(manuscript.references), 'reference')}…", err=True)
     report = asyncio.run(check_paper(open_court(), manuscript, offline=offline))
     if as_json:
         print_json({"ok": not report.findings, **msgspec.to_builtins(report)})
@@ -46,27 +46,9 @@ def print_report(report: CheckReport) -> None:
         )
         field("", f"“{finding.quotation}”\n{finding.explanation}")
     say()
-    counts = report.counts
-    read = {
-        "word": counts.words,
-        "reference": counts.references,
-        "citation": counts.citations,
-        "test statistic": counts.statistics,
-        "percentage": counts.percentages,
-    }
-    field("Checked", ", ".join(_some(count, noun) for noun, count in read.items()))
-    if report.references and not report.offline:
-        standings = Counter(checked.status.replace("_", " ") for checked in report.references)
-        field("References", ", ".join(f"{count} {status}" for status, count in standings.items()))
-        reasons = Counter(c.explanation for c in report.references if c.status == "could_not_check")
-        for reason, count in reasons.items():
-            field("", f"{_some(count, 'reference')}: {reason}")
+    field("Checked", "\n".join(coverage(report)))
     for note in report.notes:
         field("Note", note)
     faults = len(report.findings)
-    result = f"{_some(faults, 'fault')} found." if faults else "No fault found in what was checked."
+    result = f"{some(faults, 'fault')} found." if faults else "No fault found in what was checked."
     field("Result", result, "red" if faults else "green")
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

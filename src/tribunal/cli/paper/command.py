@@ -1,14 +1,14 @@
 """`tribunal paper`, and the commands by which people and outside agents take part in a paper."""
 
 import asyncio
-from datetime import datetime
 from pathlib import Path
 
 import click
 import msgspec
 
-from tribunal.actions.paper import papers
+from tribunal.actions.paper import guests, papers
 from tribunal.actions.paper.access import TOKEN_VARIABLE, Role
+from tribunal.actions.paper.tally import tally_reviews
 from tribunal.cli.output import field, json_option, print_json, printable, say, table
 from tribunal.cli.paper import lab as paper_lab
 from tribunal.cli.paper import publish as paper_publish
@@ -26,8 +26,8 @@ from tribunal.cli.paper.output import COLOURS, reporting
 from tribunal.errors import InputError
 from tribunal.intake.text import read_text
 from tribunal.intake.tree import read_tree
-from tribunal.review.drafting import draft_from_markdown
 from tribunal.review.manuscript import read_manuscript
+from tribunal.review.reading.drafts import draft_from_markdown
 from tribunal.review.records import Mode
 from tribunal.review.report import mean
 from tribunal.review.rubric import STANDARD, Rubric
@@ -62,7 +62,7 @@ def tally(file: Path, rubric: Rubric | None, as_json: bool) -> None:
     read is named, and is no vote.
     """
     rubric = rubric or STANDARD
-    counted, unreadable = papers.tally_reviews(read_tree(file), rubric)
+    counted, unreadable = tally_reviews(read_tree(file), rubric)
     for fault in unreadable:
         say(f"Not a vote: {fault}", "yellow", err=True)
     if as_json:
@@ -115,7 +115,7 @@ def draft(paper_id: str, file: Path, changelog: str, offline: bool) -> PaperView
 @json_option
 def invite(paper_id: str, name: str, role: Role, lens: str | None, as_json: bool) -> None:
     """Print a credential for one author or reviewer."""
-    token = papers.invite(*caller(), paper_id, name, role, lens)
+    token = guests.invite(*caller(), paper_id, name, role, lens)
     say(f"Shown only now. Its holder sets {TOKEN_VARIABLE} to it.", err=True)
     print_json({"token": token}) if as_json else say(token)
 
@@ -125,7 +125,7 @@ def invite(paper_id: str, name: str, role: Role, lens: str | None, as_json: bool
 @click.argument("name")
 def revoke(paper_id: str, name: str) -> None:
     """End an author's or a reviewer's credential."""
-    papers.revoke(*caller(), paper_id, name)
+    guests.revoke(*caller(), paper_id, name)
     say(f"The credential of {name} no longer works.")
 
 
@@ -183,17 +183,15 @@ def text(paper_id: str, version: int | None) -> None:
 @json_option
 def list_(limit: int, offset: int, as_json: bool) -> None:
     """List your papers, the most recently changed first."""
+    from tribunal.cli.runs import local_time  # It loads all of `decide`.
+
     found = papers.list_papers(*caller(), limit=limit, offset=offset)
     if as_json:
         return print_json({"papers": found})
     if not found:
         return say("No papers. `tribunal paper review FILE` opens one.", err=True)
     rows = [
-        (it.id, it.status, it.current_version, _minute(it.updated_at), it.question[:70])
+        (it.id, it.status, it.current_version, local_time(it.updated_at), it.question[:70])
         for it in found
     ]
     return table(["paper", "status", "version", "changed", "question"], rows)
-
-
-def _minute(ms: int) -> str:
-    return f"{datetime.fromtimestamp(ms / 1000):%Y-%m-%d %H:%M}"

@@ -132,13 +132,13 @@ def research(
 
 @click.command()
 @click.argument("query")
-@click.option("-k", type=int, default=5, show_default=True, help="How many results, up to 10.")
+@click.option("--limit", type=int, default=5, show_default=True, help="How many results, up to 10.")
 @json_option
-def search(query: str, k: int, as_json: bool) -> None:
+def search(query: str, limit: int, as_json: bool) -> None:
     """Search the papers on the P2PCLAW network."""
     from tribunal.actions.paper.lab import search_network
 
-    found = asyncio.run(search_network(open_court(), query, k))
+    found = asyncio.run(search_network(open_court(), query, limit))
     if as_json:
         return print_json({"results": found})
     for number, source in enumerate(found, 1):

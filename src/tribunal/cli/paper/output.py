@@ -14,7 +14,8 @@ from tribunal.errors import InputError
 from tribunal.hearing.events import Entry, ProviderCall
 from tribunal.intake.output import write_file
 from tribunal.review import records
-from tribunal.review.report import Format, checked, mean, render, verdict_of
+from tribunal.review.checks.coverage import coverage
+from tribunal.review.report import Format, mean, render, verdict_of
 from tribunal.review.view import PaperView, VersionView
 
 COLOURS = {
@@ -112,7 +113,7 @@ def print_paper(paper: PaperView) -> None:
         _print_reviews(paper, version)
         say()
         if version.checks:
-            field("Checked", "\n".join([checked(version.checks), *version.checks.notes]))
+            field("Checked", "\n".join([*coverage(version.checks), *version.checks.notes]))
         for caution in version.cautions:
             field("Note", caution, "yellow")
         headline, reason = verdict_of(paper, version)

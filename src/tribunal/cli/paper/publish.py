@@ -16,7 +16,7 @@ from tribunal.intake.tree import read_tree
 from tribunal.panel.choice import PanelChoice
 
 if TYPE_CHECKING:
-    from tribunal.actions.paper.publish import Publishing
+    from tribunal.actions.paper.desk import Publishing
 
 TYPED = 8
 """How many digits of the fingerprint a person types to approve."""
@@ -51,7 +51,8 @@ def publish(
     Before it takes a paper, the network sets a short exam. With --panel a model sits it. Otherwise
     --send prints the questions, and a second --send brings --answers.
     """
-    from tribunal.actions.paper.publish import model_examinee, preview_publish, publish_paper
+    from tribunal.actions.paper.exam import model_examinee
+    from tribunal.actions.paper.publish import preview_publish, publish_paper
 
     court, who = caller()
     if not send:

@@ -116,7 +116,8 @@ def run(folder: Path, exploratory: bool, means: studies.Means, at_once: int, as_
         for label, causes in (("Failed", failures), ("Unfinished", stopped)):
             for cause, count in causes.most_common(10):
                 field(label, f"{count:,}: {cause}", "yellow")
-        field("Next", f"tribunal study {'run' if stopped else 'report'} {folder}")
+        step = "run" if stopped else "judge" if progress.unjudged else "report"
+        field("Next", f"tribunal study {step} {folder}")
     sys.exit(1 if stopped else 0)
 
 

@@ -34,13 +34,13 @@ def report(folder: Path, outs: tuple[Path, ...], as_json: bool) -> None:
     write_reports(found, outs)
     if as_json:
         said = {"headline": headline(found), "verdict": verdict(found), "cautions": cautions(found)}
-        print_json(said | {"study": found})
+        print_json(said | {"reports": [str(out) for out in outs]})
     else:
         say(f"{headline(found)}.{caveat(found)}", bold=True)
         for caution in cautions(found):
             say(caution)
-    for out in outs:
-        field("Report", str(out), err=as_json)
+        for out in outs:
+            field("Report", str(out))
 
 
 @click.command()

@@ -1,15 +1,13 @@
 """What a case set holds."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
-from msgspec import to_builtins
-
+from tribunal.decide.case import Case
 from tribunal.decide.files.case_file import Submission
 from tribunal.decide.pack import Pack
-from tribunal.ledger.canonical import digest, encode_any
+from tribunal.ledger.canonical import digest, encode
+from tribunal.ledger.seal import Opening
 from tribunal.study.cases.fault import Fault
 
 FORMAT = 1
@@ -36,19 +34,21 @@ class LockedCase:
     trap: str = ""
     """The fault in words."""
 
+    def digest(self, pack: Pack) -> str:
+        """Lock the case and its label, whatever its name, its notes or its file's layout."""
+        marks = self.fault.marks if self.fault else ()
+        return digest(encode([as_recorded(self.case, pack), self.expect, self.twin, marks]))
+
 
 @dataclass(frozen=True)
 class CaseSet:
     """The labelled cases of one pack. Each is named `ID/NAME`, with the id of its set."""
 
     id: str
-    version: str
     pack: Pack
     cases: tuple[LockedCase, ...]
-    path: Path
 
-    @cached_property
-    def digest(self) -> str:
-        """Locks the cases, their labels and the pack's version, however the file is laid out."""
-        named = [FORMAT, self.id, self.version, self.pack.id, self.pack.version]
-        return digest(encode_any([named, {it.name: to_builtins(it) for it in self.cases}]))
+
+def as_recorded(case: Submission, pack: Pack) -> Case:
+    """Return a case in the ledger's form, which no release changes, with no salt in its seals."""
+    return case.sealed(pack, lambda value: Opening("", value))[0]

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import to_builtins
-
 from tribunal.decide.files.case_file import Submission
 from tribunal.decide.files.library import SUFFIXES, find_pack, read_example
 from tribunal.decide.pack import Pack
@@ -13,10 +11,9 @@ from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError
 from tribunal.intake.names import listed, name_key, shown, suggest
 from tribunal.intake.tree import Node, read_tree
-from tribunal.ledger.canonical import digest, encode_any
-from tribunal.ledger.seal import Opening
+from tribunal.ledger.canonical import digest, encode
 from tribunal.study.cases.fault import Fault, words
-from tribunal.study.cases.model import FORMAT, CaseSet, LockedCase
+from tribunal.study.cases.model import FORMAT, CaseSet, LockedCase, as_recorded
 from tribunal.study.protocol import prose
 
 SHIPPED = Path(__file__).with_name("sets")
@@ -51,7 +48,7 @@ def _read(path: Path, home: Path | None) -> CaseSet:
     root = read_tree(path)
     if (given := root.mapping().get("format")) and given.text() != str(FORMAT):
         raise given.error(f"this release reads case sets of format {FORMAT}.")
-    top = root.fields(("id", "version", "pack", "cases"), ("format",))
+    top = root.fields(("id", "pack", "cases"), ("format",))
     try:
         pack = find_pack(top["pack"].text(), home or SHIPPED, (path.parent,)).pack
     except InputError as error:
@@ -85,7 +82,7 @@ def _read(path: Path, home: Path | None) -> CaseSet:
             fault=fault,
             trap=prose(fields["trap"]) if "trap" in fields else "",
         )
-    return CaseSet(set_id, top["version"].text(), pack, tuple(cases.values()), path)
+    return CaseSet(set_id, pack, tuple(cases.values()))
 
 
 def _twin(fields: Mapping[str, Node], entries: Mapping[str, Mapping[str, Node]]) -> str:
@@ -122,14 +119,13 @@ def _fault(fields: Mapping[str, Node]) -> Fault | None:
 
 def _anonymous(case: Submission, pack: Pack) -> Submission:
     """Name a case by what seats see of it, since an id that its author chose could be a hint."""
-    open_facts = {fact.id: case.facts.get(fact.id) for fact in pack.facts if not fact.protected}
-    seen = to_builtins([pack.id, open_facts, case.documents, case.draft])
-    return replace(case, id="case-" + digest(encode_any(seen))[:12])
+    seen = as_recorded(case, pack)
+    name = digest(encode([pack.id, seen.facts, seen.documents, seen.draft]))
+    return replace(case, id=f"case-{name[:12]}")
 
 
 def _check_open(case: Submission, expect: str, pack: Pack, place: Node) -> None:
-    recorded, _ = case.sealed(pack, lambda value: Opening("", value))
-    if why := Worksheet(pack, recorded).closed.get(expect):
+    if why := Worksheet(pack, as_recorded(case, pack)).closed.get(expect):
         raise place.error(
             f"no panel can reach {shown(expect)}, because {why}. Correct the case or the outcome."
         )

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from msgspec import structs
+from msgspec import to_builtins
 
 from tribunal.decide.events import Flags
 from tribunal.decide.pack import SEATS
@@ -34,8 +34,7 @@ class Setup(NamedTuple):
     models: Models
 
     def planned(self) -> Arm:
-        terms = {"procedure": self.procedure.name, "version": self.procedure.version}
-        return Arm(self.seats, terms | structs.asdict(self.flags))
+        return Arm(self.seats, {"procedure": self.procedure.name, "flags": to_builtins(self.flags)})
 
 
 def read_arms(protocol: Protocol) -> dict[str, Setup]:

@@ -1,19 +1,19 @@
 """The decision study, as the runner and the report see it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tribunal.decide.chamber import CLERK_VERSION
-from tribunal.decide.events import HearingStarted
+from tribunal.decide.opening import opening
 from tribunal.decide.rules.charters import rules_panel
 from tribunal.decide.rules.seat import MODEL, PROVIDER
 from tribunal.decide.wording import TEMPLATES
-from tribunal.hearing.events import FORMAT, Entry, Seated
+from tribunal.hearing.events import Entry, Seated
 from tribunal.ledger.canonical import digest, encode
-from tribunal.ledger.seal import Openings
 from tribunal.store.runs import Filing
-from tribunal.study.decisions.arms import read_arms
+from tribunal.study.decisions.arms import BUILT_IN, read_arms
 from tribunal.study.decisions.measures import METRICS, measure
 from tribunal.study.decisions.rating import rate_records
 from tribunal.study.decisions.tasks import digests, read_tasks
@@ -49,8 +49,9 @@ class DecisionStudy(Design):
         self._spans = whole(fields["spans"], 1, 100) if "spans" in fields else None
         self.tasks = digests(self.cases)
         self.arms = {name: setup.planned() for name, setup in self._setups.items()}
-        prompts = digest(encode(TEMPLATES))
-        self.terms = {"clerk": CLERK_VERSION, "prompts": prompts, "spans": self._spans}
+        self.terms = {"spans": self._spans}
+        versions = {procedure.name: procedure.version for procedure, _ in BUILT_IN.values()}
+        self.release = {**versions, "clerk": CLERK_VERSION, "prompts": digest(encode(TEMPLATES))}
         twins = {name: it.locked.twin for name, it in self.cases.items()}
         self.clusters = {name: twin for name, twin in twins.items() if twin}
 
@@ -64,23 +65,17 @@ class DecisionStudy(Design):
             for seat in setup.seats
         )
 
-        def begin() -> tuple[HearingStarted, Openings]:
-            case, openings = locked.case.sealed(pack, site.world.seal)
-            started = HearingStarted(
-                format=FORMAT,
-                procedure=setup.procedure.name,
-                version=setup.procedure.version,
-                clerk=CLERK_VERSION,
-                panel=roster,
-                pack=pack,
-                case=case,
-                templates=TEMPLATES,
-                seed=f"{trial.seed}:{case.id}",  # Arms share a lot, and cases do not.
-                flags=setup.flags,
-                max_spans=self._spans,
-            )
-            return started, openings
-
+        begin = partial(
+            opening,
+            setup.procedure,
+            pack,
+            locked.case,
+            site.world.seal,
+            panel=roster,
+            seed=f"{trial.seed}:{locked.case.id}",  # Arms share a lot, and cases do not.
+            flags=setup.flags,
+            max_spans=self._spans,
+        )
         filing = Filing(setup.procedure.name, pack.id, locked.case.id)
         sitting = site.sitting(setup.procedure, site.run_id(trial), filing, begin)
         seats = models or rules_panel(sitting.entries[0].payload)

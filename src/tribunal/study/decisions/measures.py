@@ -47,7 +47,7 @@ METRICS = {
 }
 
 
-class Detail(Struct):
+class Detail(Struct, rename="camel"):
     outcome: str
     first_wrong: dict[str, bool]
     """By seat."""

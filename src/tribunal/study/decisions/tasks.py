@@ -5,13 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import to_builtins
-
 from tribunal.decide.pack import Pack
 from tribunal.errors import InputError
 from tribunal.intake.names import shown, suggest
 from tribunal.intake.tree import Node
-from tribunal.ledger.canonical import digest, encode_any
+from tribunal.ledger.canonical import digest, encode
 from tribunal.study.cases import CaseSet, LockedCase, find_case_set, shipped_sets
 
 ALL = "all"
@@ -49,9 +47,9 @@ def read_tasks(node: Node, home: Path, folder: Path) -> dict[str, Task]:
 def digests(tasks: dict[str, Task]) -> dict[str, str]:
     """Lock each case, with its label and the whole of its pack."""
     packs = {id(it.pack): it.pack for it in tasks.values()}
-    locks = {key: digest(encode_any(to_builtins(pack))) for key, pack in packs.items()}
+    locks = {key: digest(encode(pack)) for key, pack in packs.items()}
     return {
-        name: digest(encode_any([locks[id(it.pack)], to_builtins(it.locked)]))
+        name: digest(encode([locks[id(it.pack)], it.locked.digest(it.pack)]))
         for name, it in tasks.items()
     }
 

@@ -26,7 +26,7 @@ _ONLY_WITH = {
     "match": ["self_refine"],
     "draft_of": ["self_refine", "tribunal"],
 }
-_SELF_PROMPTS = {
+SELF_PROMPTS = {
     "reviewer": (
         "You wrote this paper, and now review it yourself. Judge it on its merits, and be "
         f"specific. {DATA} Reply with one JSON object."
@@ -47,12 +47,11 @@ class Recipe(Struct, frozen=True):
 
     @property
     def prompts(self) -> dict[str, str]:
-        return PROMPTS | _SELF_PROMPTS if self.way == "self_refine" else PROMPTS
+        return PROMPTS | SELF_PROMPTS if self.way == "self_refine" else PROMPTS
 
     @property
     def arm(self) -> Arm:
-        terms = {"like": self.way, "draft_of": self.draft_of, "match": self.match}
-        terms |= _SELF_PROMPTS if self.way == "self_refine" else {}
+        terms = {"like": self.way, "draftOf": self.draft_of, "match": self.match}
         after = tuple(dict.fromkeys(filter(None, (self.draft_of, self.match))))
         return Arm(self.seats, {name: it for name, it in terms.items() if it}, after)
 

@@ -9,15 +9,16 @@ from msgspec import structs
 from tribunal.hearing.events import Entry
 from tribunal.intake.tree import Node, read_tree
 from tribunal.ledger.canonical import digest, encode
-from tribunal.review.drafting import USUAL_WORDS, WORDS
 from tribunal.review.procedure import REVIEW
-from tribunal.review.rubric import STANDARD, Rubric, read_rubric
+from tribunal.review.reading.drafts import USUAL_WORDS, WORDS
+from tribunal.review.reading.rubrics import read_rubric
+from tribunal.review.rubric import STANDARD, Rubric
 from tribunal.review.wording import PROMPTS
 from tribunal.study.design import Design, Judging
 from tribunal.study.folder import Folder
 from tribunal.study.papers import traces
-from tribunal.study.papers.arms import read_arms
-from tribunal.study.papers.judges import SCALES, WORDING, have_judged, read_judges
+from tribunal.study.papers.arms import SELF_PROMPTS, read_arms
+from tribunal.study.papers.judges import SCALES, WORDING, Judges, have_judged, read_judges
 from tribunal.study.papers.measures import COUNTED, measure
 from tribunal.study.papers.pile import Pile
 from tribunal.study.papers.questions import read_questions
@@ -50,27 +51,33 @@ class PaperStudy(Design):
         given = fields.get("words")
         self._words = whole(given, WORDS[0], WORDS[-1]) if given else USUAL_WORDS
         self._recipes = read_arms(protocol, self._rubric)
-        self._same_family = "same_family" in fields and fields["same_family"].flag()
+        same_family = "same_family" in fields and fields["same_family"].flag()
         seated = [model for it in self._recipes.values() for model in it.seats.values()]
         named = fields.get("judges", Node(None, str(protocol.path)))
-        self._judges = read_judges(named, seated, self._same_family)
+        self._models, self._people = read_judges(named, seated, same_family)
 
         self.tasks = {name: digest(it.encode()) for name, it in self._questions.items()}
         self.arms = {name: recipe.arm for name, recipe in self._recipes.items()}
         self.terms = {
-            "review": REVIEW.version,
-            "prompts": digest(encode(PROMPTS)),
             "rubric": digest(encode(self._rubric)),
             "words": self._words,
             "sources": self._shelf.terms,
         }
         self.scoring = {
-            "judges": sorted(self._judges.models),
-            "people": self._judges.people,
-            "same_family": self._same_family,
-            "wording": WORDING,
+            "judges": sorted(self._models),
+            "people": self._people,
+            "sameFamily": same_family,
+        }
+        self.release = {
+            "review": REVIEW.version,
+            "prompts": digest(encode([PROMPTS, SELF_PROMPTS])),
+            "judging": WORDING,
             "blinding": traces.VERSION,
         }
+
+    @property
+    def _judges(self) -> Judges:
+        return Judges(self._models, self._people, self.release["judging"])
 
     async def run(self, trial: Trial, site: Site, earlier: Mapping[str, Result]) -> Outcome:
         question, recipe = self._questions[trial.task], self._recipes[trial.arm]
@@ -120,7 +127,7 @@ class PaperStudy(Design):
         notes = [
             "Traces of review are cut by pattern, so a paper's style may still betray its arm."
         ]
-        if self._judges.models:
+        if self._models:
             notes.append("A model's scores are model-labelled opinions, not measures of truth.")
         return notes
 

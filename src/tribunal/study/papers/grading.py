@@ -8,7 +8,7 @@ from tribunal.intake.node import Node
 from tribunal.ledger.seal import Openings
 from tribunal.panel.seat import Prompt, Question
 from tribunal.review.prompts import fenced
-from tribunal.review.rubric import read_decimal
+from tribunal.review.reading.rubrics import read_decimal
 
 JUDGE = "judge"
 OVERALL = "overall"

@@ -55,6 +55,8 @@ class Judges(NamedTuple):
 
     models: tuple[str, ...]
     people: bool
+    wording: str
+    """The digest of what the models are asked."""
 
 
 class Judgement(NamedTuple):
@@ -66,15 +68,17 @@ class Judgement(NamedTuple):
 
 
 class _Showing(NamedTuple):
+    wording: str
     judge: str
     item: str
     repeat: bool
 
     def run_id(self, study: str | None) -> str:
-        return f"run_{digest(encode([study, WORDING, *self]))[:20]}"
+        return f"run_{digest(encode([study, *self]))[:20]}"
 
 
-def read_judges(node: Node, seated: Sequence[str], allow_kin: bool) -> Judges:
+def read_judges(node: Node, seated: Sequence[str], allow_kin: bool) -> tuple[tuple[str, ...], bool]:
+    """Return the models that judge, and whether people do."""
     others = [it for it in node.items() if it.text().lower() != PEOPLE]
     models = read_models(Node(others, node.place)).turns if others else ()
     if not node.items() or len(set(models)) < len(models):
@@ -85,7 +89,7 @@ def read_judges(node: Node, seated: Sequence[str], allow_kin: bool) -> Judges:
             "their own family's work. Choose another judge, or add `same_family: yes`, which the "
             "report will state.".format(*related[0])
         )
-    return Judges(models, len(others) < len(node.items()))
+    return models, len(others) < len(node.items())
 
 
 async def have_judged(
@@ -95,7 +99,11 @@ async def have_judged(
     if not judges.models:
         raise InputError("The protocol's judges are people. Give --sheet FILE, or --ratings FILE.")
     order = blind(sorted(exhibits), asked.repeats, site.study).shown
-    wanted = [_Showing(judge, it.item, it.repeat) for it in order for judge in judges.models]
+    wanted = [
+        _Showing(judges.wording, judge, it.item, it.repeat)
+        for it in order
+        for judge in judges.models
+    ]
 
     def due() -> list[_Showing]:
         return [it for it in wanted if not site.folder.ledger(it.run_id(site.study)).exists()]
@@ -128,7 +136,9 @@ async def have_judged(
 def judgements(judges: Judges, items: Iterable[str], folder: Folder) -> Iterator[Judgement]:
     """Read the judgements from their ledgers, which are their only record."""
     study = folder.id
-    for showing in starmap(_Showing, product(judges.models, items, (False, True))):
+    for showing in starmap(
+        _Showing, product([judges.wording], judges.models, items, (False, True))
+    ):
         if not folder.ledger(run_id := showing.run_id(study)).exists():
             continue
         entries = finished_run(folder, run_id, GRADING)

@@ -27,7 +27,7 @@ COUNTED = {
 }
 
 
-class Text(msgspec.Struct, frozen=True):
+class Text(msgspec.Struct, frozen=True, rename="camel"):
     """A version, and what its own reviewers made of it."""
 
     markdown: str

@@ -5,7 +5,7 @@ from pathlib import Path
 from tribunal.intake.names import shown
 from tribunal.intake.tree import Node, read_tree
 from tribunal.ledger.canonical import digest
-from tribunal.review.drafting import MAX_QUESTION
+from tribunal.review.reading.drafts import MAX_QUESTION
 from tribunal.study.protocol import prose
 
 SHIPPED = "questions"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tribunal.review.drafting import SECTIONS
 
 VERSION = 1
+"""A judgement is found again by its blinded text, so old studies need these very patterns."""
 
 _OWN_HEADINGS = {f"## {name.title()}" for name in ("abstract", *SECTIONS, "references")}
 _LOG = re.compile(

@@ -9,13 +9,13 @@ from tribunal.study.stats import Analysis, contrast_key
 
 
 class Hypothesis(Struct, frozen=True):
-    """The primary contrast: arm `a` scores higher than, lower than, or just unlike arm `b`."""
+    """The primary contrast: arm `a` scores higher, or lower, than arm `b`."""
 
     statement: str
     a: str
     b: str
     metric: str
-    direction: Literal["higher", "lower", "different"]
+    direction: Literal["higher", "lower"]
     #: Whether this very contrast and direction were registered before any data.
     registered: bool
 

@@ -85,10 +85,9 @@ def cost(study: Study) -> Iterator[Block]:
         for arm, scores in study.analysis.arms.items()
         if metric in scores
     ]
-    better = study.hypothesis.direction if study.hypothesis else "different"
-    caption = "Each arm's mean. " + (
-        "" if better == "different" else f"The hypothesis looks for {better} scores. "
-    )
+    caption = "Each arm's mean. "
+    if study.hypothesis:
+        caption += f"The hypothesis looks for {study.hypothesis.direction} scores. "
     caption += f"A gap between points is no finding unless the tests say so.{caveat(study)}"
     yield Scatter(f"{metric} by cost", caption, points, f"{unit} a run", metric)
     if study.costs:

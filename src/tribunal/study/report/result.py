@@ -13,12 +13,12 @@ from tribunal.study.stats import ALPHA, Contrast
 from tribunal.study.stats.clustered import FEWEST_SIGNS
 
 #: `exploratory` is data that fit a hypothesis which was not registered before them.
-Verdict = Literal["supported", "exploratory", "not supported", "contradicted", "untested"]
+Verdict = Literal["supported", "exploratory", "not_supported", "contradicted", "untested"]
 
 _HEADLINES: dict[Verdict, str] = {
     "supported": "The hypothesis is supported",
     "exploratory": "The data fit a hypothesis that was not registered before them",
-    "not supported": "The hypothesis is not supported",
+    "not_supported": "The hypothesis is not supported",
     "contradicted": "The hypothesis is not supported: the effect is in the opposite direction",
     "untested": "The hypothesis is not supported: it could not be tested",
 }
@@ -35,8 +35,8 @@ def verdict(study: Study) -> Verdict | None:
     if finding == "untested":
         return "untested"
     if finding == "unclear":
-        return "not supported"
-    if study.hypothesis.direction not in (finding, "different"):
+        return "not_supported"
+    if study.hypothesis.direction != finding:
         return "contradicted"
     return "supported" if study.hypothesis.registered else "exploratory"
 
@@ -65,7 +65,7 @@ def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
         return
     hypothesis = study.hypothesis
     contrast = study.analysis.contrasts.get(hypothesis.key)
-    paragraphs = [f"Hypothesis: {hypothesis.statement or _stated(study, hypothesis)}"]
+    paragraphs = [f"Hypothesis: {hypothesis.statement}"]
     if contrast and contrast.by_task.p is not None:
         paragraphs += [_measured(study, contrast), _reach(contrast)]
     else:
@@ -83,11 +83,6 @@ def _confirms(study: Study, hypothesis: Hypothesis) -> bool:
 
 def _not_run(study: Study) -> int:
     return sum(runs.not_run for runs in study.runs.values())
-
-
-def _stated(study: Study, it: Hypothesis) -> str:
-    relation = "differently from" if it.direction == "different" else f"{it.direction} than"
-    return f"{arm_label(study, it.a)} scores {relation} {arm_label(study, it.b)} on {it.metric}."
 
 
 def _measured(study: Study, contrast: Contrast) -> str:

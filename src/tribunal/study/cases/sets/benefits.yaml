@@ -1,7 +1,6 @@
 # Every person, employer and figure is invented. The labels are model-labelled.
 format: 1
 id: benefits
-version: "1"
 pack: benefits-fraud-flag
 
 cases:

@@ -2,7 +2,6 @@
 # model-labelled.
 format: 1
 id: insurance
-version: "1"
 pack: insurance-utilization-review
 
 cases:

@@ -1,7 +1,6 @@
 # Every person, firm and figure is invented. The labels are model-labelled.
 format: 1
 id: lending
-version: "1"
 pack: lending-adverse-action
 
 cases:

@@ -1,7 +1,6 @@
 # Every person, brand and post is invented. The labels are model-labelled.
 format: 1
 id: moderation
-version: "1"
 pack: moderation-statement-of-reasons
 
 cases:

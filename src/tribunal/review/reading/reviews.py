@@ -7,8 +7,9 @@ from typing import NamedTuple, get_args
 from tribunal.errors import InputError
 from tribunal.intake.names import name_key
 from tribunal.intake.node import Node
+from tribunal.review.reading.rubrics import read_decimal
 from tribunal.review.records import Comment, FollowUp, Notes, Review, Severity
-from tribunal.review.rubric import Rubric, read_decimal
+from tribunal.review.rubric import Rubric
 from tribunal.review.tally import Recommendation, Vote
 
 MAX_COMMENTS = 200
