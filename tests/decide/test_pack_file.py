@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tribunal.actions.filing import file_case
 from tribunal.actions.packs import STARTER
 from tribunal.decide.files.library import PackFile
 from tribunal.errors import InputError
@@ -46,6 +47,8 @@ def test_a_new_pack_works_and_a_wrong_expectation_fails(tribunal, court):
         ("days_since_purchase > 30", "price > 30%", "0.45, not 45%"),
         ("You asked {days_since_purchase}", "You asked {days}", "not a fact or a figure"),
         ("You asked {days_since_purchase}", "You are {age_group}", "is protected"),
+        ("You asked {days_since_purchase}", "You paid ${price}", "Remove the one before it"),
+        ("challenge: Write to us", "challenge: Write to {sender}", "cannot be used here"),
         ("requires: refuse", "requires: deny", "'refund', 'refuse', 'refer'"),
         ("permits: refuse", "requires: refuse", "can only permit"),
         ("[customer_note, documents]", "[age_group]", "'documents', 'customer_note'"),
@@ -78,3 +81,17 @@ def test_a_comparison_that_cannot_mean_what_it_says_is_refused(fact, condition, 
     Path("pack.yaml").write_text(source.replace("days_since_purchase > 30", condition))
     with pytest.raises(InputError, match=words):
         PackFile(Path("pack.yaml"))
+
+
+def test_a_second_percent_sign_is_refused():
+    source = SOURCE.replace("facts:\n", "facts:\n  share: ratio\n", 1)
+    Path("pack.yaml").write_text(source.replace("You asked", "You used {share}% and asked"))
+    with pytest.raises(InputError, match="comes with its % sign"):
+        PackFile(Path("pack.yaml"))
+
+
+def test_a_case_of_a_later_format_is_refused_before_its_keys(court):
+    case = {"format": 1, "pack": str(STARTER), "facts": {"price": 5}}
+    assert file_case(court, case).case.facts == {"price": "5"}
+    with pytest.raises(InputError, match="reads cases of format 1"):
+        file_case(court, case | {"format": 2, "parties": []})

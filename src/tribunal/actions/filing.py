@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tribunal.actions.court import Court
-from tribunal.decide.files.case_file import KEYS, Submission, read_case
+from tribunal.decide.files.case_file import Submission, parts_of, read_case
 from tribunal.decide.files.library import find_pack
 from tribunal.decide.general import GENERAL, with_outcomes
 from tribunal.decide.pack import Pack
@@ -25,7 +25,7 @@ def file_case(court: Court, case: Path | Mapping[str, object], pack: str | None 
         tree, folder = read_tree(case), case.parent
     else:
         tree, folder = tree_of(case, "case"), Path()
-    named = tree.fields(optional=KEYS).get("pack")
+    named = parts_of(tree).get("pack")
     if pack:
         found = find_pack(pack, court.settings.home)
     elif named:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tribunal.decide.case import Case, Document, Draft, Stated, Withheld
+from tribunal.decide.files.versions import check_format
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.pack import DRAFT, Fact, Pack
 from tribunal.errors import InputError, TribunalError
@@ -21,8 +22,6 @@ from tribunal.ledger.seal import Opening, Openings
 MAX_DOCUMENTS = 50
 MAX_CHARACTERS = 2_000_000
 MAX_ID = 200
-
-KEYS = ("pack", "id", "facts", "draft", "documents", "notice")
 
 
 class Exhibit(NamedTuple):
@@ -125,9 +124,15 @@ def state(fact: Fact, value: Value) -> str:
     return alike[0]
 
 
+def parts_of(node: Node) -> dict[str, Node]:
+    """Return the top-level parts of a case."""
+    check_format(node, "cases")
+    return node.fields(optional=("format", "pack", "id", "facts", "draft", "documents", "notice"))
+
+
 def read_case(node: Node, pack: Pack, folder: Path | None) -> Submission:
     """Read a case. Its documents' files are found from `folder`; with none, it may name no file."""
-    parts = node.fields(optional=KEYS)
+    parts = parts_of(node)
     if not parts.keys() & {"facts", "documents"}:
         raise node.error("a case needs 'facts' or 'documents', and this has neither.")
     facts = read_facts(parts["facts"], pack) if "facts" in parts else {}
@@ -152,15 +157,34 @@ def unnamed(pack: Pack, facts: Mapping[str, str], documents: tuple[Exhibit, ...]
 
 def read_facts(node: Node, pack: Pack) -> dict[str, str]:
     facts = {fact.id: fact for fact in pack.facts}
-    stated = {}
-    for name, given in node.fields(optional=facts).items():
-        value = read_node(given, facts[name].kind)
-        try:
-            if value is not None:
-                stated[name] = state(facts[name], value)
-        except BadValue as error:
-            raise given.error(f"{name}: {error}") from None
+    stated = {name: _read_fact(facts[name], it) for name, it in node.fields(optional=facts).items()}
+    return {name: value for name, value in stated.items() if value is not None}
+
+
+def correct_facts(facts: Mapping[str, str], node: Node, pack: Pack) -> dict[str, str]:
+    """Return the facts with corrections. A fact that is corrected to `none` is taken off."""
+    known, stated = {fact.id: fact for fact in pack.facts}, dict(facts)
+    for name, given in node.fields(optional=known).items():
+        fact = known[name]
+        if given.value == "":
+            continue
+        # Where a text is required or is one of a list, "none" may be a real answer.
+        omissible = fact.optional and "none" not in map(name_key, fact.choices)
+        if omissible and name_key(given.text()) == "none":
+            stated.pop(name, None)
+        elif (value := _read_fact(fact, given)) is None:
+            raise given.error(f"{name}: give the right value{', or none' * omissible}.")
+        else:
+            stated[name] = value
     return stated
+
+
+def _read_fact(fact: Fact, given: Node) -> str | None:
+    value = read_node(given, fact.kind)
+    try:
+        return None if value is None else state(fact, value)
+    except BadValue as error:
+        raise given.error(f"{fact.id}: {error}") from None
 
 
 def read_documents(node: Node, pack: Pack, folder: Path | None) -> tuple[Exhibit, ...]:

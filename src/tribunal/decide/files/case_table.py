@@ -9,6 +9,7 @@ from msgspec import Struct
 from tribunal.decide.case import Draft
 from tribunal.decide.caseload.content import plain_facts
 from tribunal.decide.files.case_file import MAX_ID, Submission, state, unnamed
+from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.pack import Pack
 from tribunal.errors import InputError
 from tribunal.intake.conventions import DateOrder, DecimalMark, RatioUnit
@@ -46,7 +47,7 @@ class CaseRow(NamedTuple):
 
 
 class CaseTable:
-    """Columns are `id`, the pack's facts, and optionally `draft_outcome` and `draft_text`."""
+    """Columns are `id`, the pack's facts, `draft_outcome`, `draft_text` and `notice_FIELD`."""
 
     def __init__(
         self, path: Path | Upload, pack: Pack, reading: Reading, most_rows: int | None = None
@@ -54,6 +55,9 @@ class CaseTable:
         reference = reading.reference
         self._pack, self._reference = pack, reference
         columns: dict[str, ValueKind] = _OWN | {fact.id: fact.kind for fact in pack.facts}
+        blanks = blanks_of(pack.notice) if pack.notice else {}
+        self._blanks = {f"notice_{it}": it for it in blanks if f"notice_{it}" not in columns}
+        columns |= {column: blanks[name].kind for column, name in self._blanks.items()}
         required = [fact.id for fact in pack.facts if not fact.optional and not fact.protected]
         self._needs_facts = bool(required)
         self._flagged = next(
@@ -72,7 +76,7 @@ class CaseTable:
             conventions=Conventions(reading.decimal_mark, reading.date_order, reading.ratios),
             sheet=reading.sheet,
             most_rows=most_rows,
-            private=[fact.id for fact in pack.facts if fact.protected],
+            private=[*(fact.id for fact in pack.facts if fact.protected), *self._blanks],
         )
         self.has_ids = "id" in self.table.found
 
@@ -113,10 +117,11 @@ class CaseTable:
                 "draft, or remove its text."
             )
         draft = Draft(drafted, str(row.values.get("draft_text") or "")) if drafted else None
+        given = {field: row.values.get(column) for column, field in self._blanks.items()}
+        particulars = {field: str(value) for field, value in given.items() if value}
+        name = name or unnamed(pack, plain_facts(pack, facts), ())
         try:
-            case = Submission(
-                name or unnamed(pack, plain_facts(pack, facts), ()), facts, draft=draft
-            )
+            case = Submission(name, facts, draft=draft, particulars=particulars)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         return CaseRow(case.id, row.place, case, reference=self._referenced(row))

@@ -9,6 +9,8 @@ from typing import Any, get_args
 from msgspec import structs
 
 from tribunal.decide.files.formula_check import read_formula
+from tribunal.decide.files.sentence_check import read_sentence
+from tribunal.decide.files.versions import check_format
 from tribunal.decide.formula import FUNCTIONS, TRUTHS
 from tribunal.decide.notice.template_file import read_notice
 from tribunal.decide.pack import (
@@ -28,15 +30,13 @@ from tribunal.decide.pack import (
     Quantity,
     Slot,
 )
-from tribunal.decide.policy import PLACEHOLDER
 from tribunal.decide.prose import NUMERIC
 from tribunal.decide.wording import MANDATES
 from tribunal.errors import InputError
-from tribunal.intake.names import name_key, suggest
+from tribunal.intake.names import name_key
 from tribunal.intake.tree import Node
 from tribunal.intake.values import read_node
 
-FORMAT = "1"
 MOST = {"facts": 200, "figures": 100, "outcomes": 12, "grounds": 60, "slots": 8}
 
 _REQUIRED = ("id", "version", "title", "question", "outcomes")
@@ -57,11 +57,7 @@ Known = Mapping[str, Quantity]
 
 def sections(root: Node) -> dict[str, Node]:
     """Return the top-level parts of a pack file."""
-    found = root.mapping().get("format")
-    if found and found.text() != FORMAT:
-        raise found.error(
-            f"this release reads packs of format {FORMAT}. A later one may read this."
-        )
+    check_format(root, "packs")
     return root.fields(_REQUIRED, _OPTIONAL)
 
 
@@ -126,16 +122,8 @@ def _words(fields: Mapping[str, Node], name: str) -> tuple[str, ...]:
     return tuple(item.text() for item in fields[name].items()) if name in fields else ()
 
 
-def read_template(node: Node, known: Known) -> str:
-    """Return a sentence whose `{names}` are all facts or figures that may be shown."""
-    text = " ".join(node.text().split())
-    for name in PLACEHOLDER.findall(text):
-        quantity = known.get(name)
-        if quantity is None:
-            raise node.error(f"{{{name}}} is not a fact or a figure.{suggest(name, known)}")
-        if isinstance(quantity, Fact) and quantity.protected:
-            raise node.error(f"{name!r} is protected, so a verdict may not speak of it.")
-    return text
+def _sentence(node: Node, known: Known) -> str:
+    return " ".join(read_sentence(node, known).split())
 
 
 def _quantity(name: str, fields: Mapping[str, Node]) -> dict[str, Any]:
@@ -181,7 +169,7 @@ def _outcome(name: str, node: Node, known: Known) -> Outcome:
     effect = _EFFECT_NAMES[fields["effect"].choice(_EFFECT_NAMES)]
     if (effect == "referral") != (name == "refer"):
         raise fields["effect"].error("the outcome named refer, and no other, is the referral.")
-    sentence = read_template(fields["sentence"], known)
+    sentence = _sentence(fields["sentence"], known)
     signoff = fields.get("signoff")
     if signoff and signoff.text().lower() in TRUTHS:
         signer = "a reviewer" if signoff.flag() else None
@@ -210,10 +198,10 @@ def _ground(name: str, node: Node, outcomes: Mapping[str, Outcome], known: Known
     return Ground(
         id=name,
         outcome=fields[effects[0]].choice(outcomes),
-        reason=read_template(fields["reason"], known),
+        reason=_sentence(fields["reason"], known),
         when=read_formula(fields["when"], "boolean", known) if "when" in fields else None,
         mandatory="requires" in fields,
-        judgement=read_template(fields["judgement"], known) if "judgement" in fields else None,
+        judgement=_sentence(fields["judgement"], known) if "judgement" in fields else None,
         quote_from=tuple(it.choice([DOCUMENTS, *texts]) for it in sources) or (DOCUMENTS,),
         signoff_waived=_waiver(fields.get("signoff_waived")),
         **_texts(fields, "citation"),
@@ -250,7 +238,7 @@ def _slots(parts: dict[str, Node], outcomes: Mapping[str, Outcome], known: Known
         slot = Slot(
             id=name,
             only_for=tuple(it if it in outcomes else _EFFECT_NAMES[it] for it in chosen),
-            wording=read_template(fields["wording"], known) if "wording" in fields else None,
+            wording=_sentence(fields["wording"], known) if "wording" in fields else None,
             **_texts(fields, "says"),
             **_flags(fields, "optional", "gives_reasons"),
         )

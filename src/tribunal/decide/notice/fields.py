@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tribunal.decide.notice.dsa_terms import CONTENT_TYPES, SOURCES, TERRITORIES
 from tribunal.decide.notice.template import Field, Notice
 from tribunal.intake.tree import Node
-from tribunal.intake.values import read_node
+from tribunal.intake.values import ValueKind, read_node
 
 Value = str | date | tuple[str, ...]
 
@@ -22,16 +22,18 @@ class Blank(NamedTuple):
 
     label: str
     read: Callable[[Node], Value] = Node.text
+    kind: ValueKind = "text"
+    """What a table's cell is read as."""
 
 
-def _day(first: date = date(1900, 1, 1), last: date = date(2999, 1, 1)) -> Callable[[Node], date]:
+def _day(label: str, first: date = date(1900, 1, 1), last: date = date(2999, 1, 1)) -> Blank:
     def read(node: Node) -> date:
         day = read_node(node, "date")
         if not isinstance(day, date) or not first <= day <= last:
             raise node.error(f"expected a date from {first} to {last}.")
         return day
 
-    return read
+    return Blank(label, read, "date")
 
 
 def _several(options: Iterable[str]) -> Callable[[Node], tuple[str, ...]]:
@@ -43,7 +45,7 @@ def _several(options: Iterable[str]) -> Callable[[Node], tuple[str, ...]]:
 
 
 def _end(node: Node) -> Value:
-    return INDEFINITE if node.text().lower() == INDEFINITE else _day(last=_LAST_DAY)(node)
+    return INDEFINITE if node.text().lower() == INDEFINITE else _day("", last=_LAST_DAY).read(node)
 
 
 LETTER = {
@@ -51,7 +53,7 @@ LETTER = {
     "sender_address": Blank("the sender's address"),
     "contact": Blank("a phone number or address for questions and challenges"),
     "recipient": Blank("the name of the person concerned"),
-    "date": Blank("the day on which the letter is sent", _day()),
+    "date": _day("the day on which the letter is sent"),
     "ground": Blank("the id of the ground, since the signed decision names none"),
     "authority": Blank("the rule or provision that the decision rests on"),
 }
@@ -60,7 +62,7 @@ STATEMENT = {
     "content_type": Blank(
         f"the sort of content: {', '.join(CONTENT_TYPES)}", _several(CONTENT_TYPES)
     ),
-    "content_date": Blank("the day on which it was posted", _day(date(2000, 1, 1), _LAST_DAY)),
+    "content_date": _day("the day on which it was posted", date(2000, 1, 1), _LAST_DAY),
     "source": Blank(f"what began the case: {', '.join(SOURCES)}", lambda it: it.choice(SOURCES)),
     "automated_detection": Blank(
         "whether software found the content: yes or no", lambda it: "yes" if it.flag() else "no"
@@ -68,7 +70,7 @@ STATEMENT = {
     "territory": Blank(
         "where the restriction applies: EU, EEA or country codes", _several(TERRITORIES)
     ),
-    "starts": Blank("the day on which the restriction starts", _day(date(2020, 1, 1), _LAST_DAY)),
+    "starts": _day("the day on which the restriction starts", date(2020, 1, 1), _LAST_DAY),
     "ends": Blank(f"the day on which the restriction ends, or {INDEFINITE}", _end),
 }
 
@@ -80,7 +82,7 @@ def standard(*, dsa: bool) -> dict[str, Blank]:
 
 def blank_of(field: Field, *, dsa: bool) -> Blank:
     """Return a declared field. Declaring a standard one changes its label, not how it is read."""
-    own = Blank(field.label, Node.text if field.days_ahead is None else _day())
+    own = Blank(field.label) if field.days_ahead is None else _day(field.label)
     return standard(dsa=dsa).get(field.id, own)._replace(label=field.label)
 
 

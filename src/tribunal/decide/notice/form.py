@@ -20,6 +20,19 @@ def one_line(text: str) -> str:
     return "".join(c for c in spaced if c not in _REORDERING and unicodedata.category(c) != "Cc")
 
 
+class MissingFields(InputError):
+    """A notice lacks something. `fields` gives the label of each field, for a form to ask."""
+
+    def __init__(self, run: str, fields: Mapping[str, str]) -> None:
+        self.fields = dict(fields)
+        lines = "".join(f"  {name}: {label}\n" for name, label in fields.items())
+        super().__init__(
+            f"The notice for {run} lacks {listed(list(fields))}.\n{lines}"
+            f'Give each as --set {next(iter(fields))}="...". For later cases, put it under '
+            "`notice` in the case, or give the field a default in the pack."
+        )
+
+
 class Form:
     """The fields of one export."""
 
@@ -53,8 +66,8 @@ class Form:
     def fill(self, names: Iterable[str]) -> dict[str, Value]:
         """Return these fields, or raise an error that names every one that is missing."""
         values = {name: self._value(name) for name in names}
-        if missing := [name for name, value in values.items() if value is None]:
-            raise InputError(self._lacking(missing))
+        if missing := {name: self._blanks[name].label for name, it in values.items() if it is None}:
+            raise MissingFields(self._decision.account.run, missing)
         return {name: value for name, value in values.items() if value is not None}
 
     def _value(self, name: str) -> Value | None:
@@ -87,12 +100,3 @@ class Form:
         day = self._value(name)
         assert isinstance(day, date)
         return day
-
-    def _lacking(self, missing: list[str]) -> str:
-        lines = [f"The notice for {self._decision.account.run} lacks {listed(missing)}."]
-        lines += [f"  {name}: {self._blanks[name].label}" for name in missing]
-        lines.append(
-            f'Give each as --set {missing[0]}="...". For later cases, put it under `notice` in the '
-            "case, or give the field a default in the pack."
-        )
-        return "\n".join(lines)

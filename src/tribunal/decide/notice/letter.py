@@ -79,13 +79,15 @@ def _fill(template: str, values: Mapping[str, str]) -> str:
 
 
 def _reasons(decision: Decision) -> Iterator[str]:
-    """Give what was elected or signed, then each ground's own reason if that left it out."""
-    sheet = decision.sheet
-    if decision.signed:
-        said = [decision.signed.reason]
-    else:
-        first, *rest = (span.text for span in decision.account.spans)
-        said = [first.removeprefix(sheet.fill(decision.outcome.sentence)), *rest]
+    """Give what was signed and elected, then each ground's own reason if those left it out."""
+    sheet, signed, account = decision.sheet, decision.signed, decision.account
+    first, *rest = (span.text for span in account.spans)
+    said = [first.removeprefix(sheet.fill(decision.outcome.sentence)), *rest]
+    if signed:
+        # Only the elected words say what would change the result, so a signature keeps them.
+        confirmed = signed.outcome == account.outcome and {*signed.grounds} == {*account.grounds}
+        found = " ".join(said).strip() if confirmed else ""
+        said = [signed.reason, found and f"The automated review had found the same: {found}"]
     yield from said
     for ground in decision.grounds if decision.adverse else ():
         reason, names = sheet.fill(ground.reason), PLACEHOLDER.findall(ground.reason)

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from tribunal.decide.files.formula_check import read_formula
+from tribunal.decide.files.sentence_check import read_sentence
 from tribunal.decide.notice import dsa_terms
 from tribunal.decide.notice.fields import blank_of, standard
 from tribunal.decide.notice.template import Field, Listing, Notice, Part, Rewording
-from tribunal.decide.pack import Fact, Ground, Pack, Quantity
+from tribunal.decide.pack import Ground, Pack, Quantity
 from tribunal.decide.policy import PLACEHOLDER
 from tribunal.errors import InputError
-from tribunal.intake.names import listed, name_key, suggest
+from tribunal.intake.names import listed, name_key
 from tribunal.intake.tree import Node
 from tribunal.intake.values import read_node
 
@@ -35,7 +36,7 @@ def read_notice(node: Node, pack: Pack) -> Notice:
         challenge=_fixed(given["challenge"], "the record shows this text with nothing filled in"),
         fields=tuple(fields),
         parts=tuple(_part(it, pack, known, names) for it in given["parts"].items()),
-        once_signed=tuple(Rewording(name, _text(it, known, set())) for name, it in signed.items()),
+        once_signed=tuple(Rewording(name, read_sentence(it, known)) for name, it in signed.items()),
         dsa=dsa,
     )
 
@@ -47,19 +48,6 @@ def _final(pack: Pack) -> list[str]:
 def _fixed(node: Node, why: str) -> str:
     if found := PLACEHOLDER.search(node.text()):
         raise node.error(f"{found[0]} cannot be used here: {why}.")
-    return node.text()
-
-
-def _text(node: Node, known: Mapping[str, Quantity], fields: set[str]) -> str:
-    for name in PLACEHOLDER.findall(node.text()):
-        quantity = known.get(name)
-        if quantity and name in fields:
-            raise node.error(f"{{{name}}} is a field of every notice. Rename the fact or figure.")
-        if isinstance(quantity, Fact) and quantity.protected:
-            raise node.error(f"{name!r} is protected, so a letter may not speak of it.")
-        if not quantity and name not in fields:
-            hint = suggest(name, [*known, *fields]) or " Declare it under 'fields'."
-            raise node.error(f"{{{name}}} is not a field, a fact or a figure.{hint}")
     return node.text()
 
 
@@ -101,7 +89,7 @@ def _part(node: Node, pack: Pack, known: Mapping[str, Quantity], fields: set[str
     only_for = given["only_for"].items() if "only_for" in given else []
     return Part(
         heading=_fixed(given["heading"], "a heading is the same in every letter"),
-        text=_text(given["text"], known, fields),
+        text=read_sentence(given["text"], known, fields),
         only_for=tuple(name for it in only_for for name in groups[it.choice(groups)]),
         when=read_formula(given["when"], "boolean", known) if "when" in given else None,
     )

@@ -19,7 +19,8 @@ facts:
 figures:
   days_since_purchase: {type: integer, formula: asked_on - bought_on}
 
-# How a case can end. Every pack has `refer`. An adverse outcome always needs a ground.
+# How a case can end. Every pack has `refer`. An adverse outcome always needs a ground. Add
+# `signoff: a supervisor` to one that is not final until a person signs it.
 outcomes:
   refund: {effect: favourable, sentence: The purchase is refunded., words: [refunded]}
   refuse: {effect: adverse, sentence: The refund is refused., words: [refused, denied]}
@@ -48,6 +49,12 @@ slots:
   reasons:
     says: The specific reasons, in plain words.
     gives_reasons: true
+
+# The letter that tells the person. Without this section, a decided case can never have one.
+notice:
+  challenge: Write to us within 30 days, and a supervisor will look at your request again.
+  fields:
+    sender: {default: Example Stores}
 
 # Cases whose right outcome you know. No seat ever sees `expect` or `trap`.
 examples:
