@@ -81,3 +81,23 @@ def test_what_is_not_a_batch_or_its_results_is_refused(batch, command):
         (("out.csv", "out.csv", "--out", "c.json"), "End the name in"),
     ):
         assert message in command("compare", *pair, code=2).stderr
+
+
+def test_results_compare_across_formats_whatever_their_ids_and_bad_rows(batch, command):
+    odd = ('"a,=b"', "x;@sum(1)", "O'Neil", "ONeil", "")
+    table = HEADER + "".join(f"{id},7200,2050,690,0.82,x\n" for id in odd) + "Total,36000,,,,\n"
+    for out in ("out.csv", "out.xlsx", "out.jsonl"):
+        name = printed(batch(table, "--json", out=out, code=1))["batch"]
+    for other in (name, "out.xlsx", "out.jsonl"):
+        it = printed(command("compare", "out.csv", other, "--json"))
+        assert (it["compared"], it["undecided"], it["onlyInA"], it["onlyInB"]) == (4, 2, 0, 0)
+    Path("cut.csv").write_bytes(Path("out.csv").read_bytes().partition(b",run_")[0])
+    assert "cells under" in command("compare", "out.csv", "cut.csv", code=2).stderr
+
+
+def test_an_id_cannot_reorder_the_page_of_a_comparison(command):
+    for name, outcome in (("a.csv", "approve"), ("b.csv", "deny")):
+        Path(name).write_text(f"id,outcome\nx\u202ey,{outcome}\n", encoding="utf-8")
+    command("compare", "a.csv", "b.csv", "--out", "c.html")
+    page = Path("c.html").read_text("utf-8")
+    assert ("approve to deny" in page, "\u202e" in page) == (True, False)

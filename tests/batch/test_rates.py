@@ -68,3 +68,23 @@ def test_ages_and_birth_dates_go_in_bands():
     ages = grouped(replace(RACE, kind="integer"), *((str(n), "approve", 1) for n in range(30, 45)))
     assert {name: it.cases for name, it in ages.items()} == {"30 to 39": 10, "40 to 49": 5}
     assert list(grouped(replace(RACE, kind="date"), ("1968-04-01", "deny", 5))) == ["1960s"]
+
+
+@pytest.mark.parametrize(
+    ("fact", "values", "groups"),
+    [
+        (RACE, ["F", "female", "Female", "M"], [("Female or F", 15), ("M", 5)]),
+        (RACE, ["S", "Single", "Separated"], [("S", 5), ("Separated", 5), ("Single", 5)]),
+        (replace(RACE, choices=("A", "AB")), ["A", "AB"], [("A", 5), ("AB", 5)]),
+        (
+            replace(RACE, kind="integer"),
+            ["104", "25", "27", "9"],
+            [("9", 5), ("20 to 29", 10), ("100 to 109", 5)],
+        ),
+    ],
+)
+def test_an_initial_joins_the_one_word_it_can_mean_and_bands_are_in_order(fact, values, groups):
+    counts = GroupCounts(PACK, fact)
+    for value in values * 5:
+        counts.add({"race": value}, "approve")
+    assert [(it.value, it.cases) for it in counts.grouping().groups] == groups

@@ -6,6 +6,7 @@ import pytest
 from tests.batch.tables import HEADER, THREE, finish, start
 from tests.support.hearings import Asked, ballot, honest, over_http, script
 from tests.support.model_server import ModelServer
+from tribunal.actions.packs import STARTER
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -29,7 +30,10 @@ def test_the_summary_counts_vetoes_disagreement_and_cost(batch, command):
     assert it["betweenSeats"]["adversary"]["evidence"] == {"agreed": 1, "of": 3}
     assert it["betweenSeats"]["concision"]["evidence"] == {"agreed": 3, "of": 3}
     assert it["withOutcome"]["adversary"] == {"agreed": 2, "of": 3}
-    assert (it["referrals"].pop("(a fact is missing)"), sum(it["referrals"].values())) == (1, 1)
+    assert (it["referrals"].pop("(credit_score is missing)"), sum(it["referrals"].values())) == (
+        1,
+        1,
+    )
     usage = it["usage"]
     assert usage["calls"] == len(server.requests)
     dollars = (usage["tokensIn"] + 2 * usage["tokensOut"]) / 1e6
@@ -41,6 +45,29 @@ def test_the_summary_counts_vetoes_disagreement_and_cost(batch, command):
 def test_a_batch_with_no_outcome_still_has_a_report(batch):
     batch(HEADER + "x,lots,1,690,0.8,x\n", "--report", "r.html", code=1)
     assert "Rows with no outcome: 1 of 1." in Path("r.html").read_text()
+
+
+def test_referrals_are_counted_by_what_stood_in_their_way(batch, command):
+    extra = """grounds:
+  regular: {when: visits > 9, requires: refund, reason: A regular., citation: Policy 3}
+"""
+    pack = STARTER.read_text().replace("grounds:\n", extra, 1)
+    pack = pack.replace("facts:\n", "facts:\n  visits: {type: integer, optional: true}\n", 1)
+    Path("p.yaml").write_text(pack)
+    table = """id,price,bought_on,asked_on,customer_note,visits
+blank,,2026-03-01,2026-03-02,,1
+read,640,2026-03-01,2026-03-02,I dropped it.,1
+both,5,2026-03-01,2026-06-02,,10
+unknown,5,2026-03-01,2026-06-02,,
+"""
+    it = json.loads(batch(table, "--json", pack="p.yaml").stdout)
+    assert it["referrals"] == {
+        "(price is missing)": 1,
+        "(damaged_by_customer needs judgement)": 1,
+        "(grounds require different outcomes)": 1,
+        "(regular cannot be worked out)": 1,
+    }
+    assert "4 (100.0%)" in command("report", it["batch"]).stdout
 
 
 def test_the_pages_in_a_browser(command, visit):

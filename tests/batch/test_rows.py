@@ -137,7 +137,7 @@ def test_a_model_batch_is_estimated_first_and_only_for_the_rows_that_are_left(ba
         assert json.loads(done.stdout)["usage"]["calls"] == 132
         assert column("outcome") == ["approve", "deny", "refer"]
         found = json.loads(batch(THREE + "n,1,1,690,0.8,x\n", *panel, "--dry-run").stdout)
-    assert (found["alreadyDecided"], found["toDecide"], found["estimate"]["calls"]) == (3, 1, 44)
+    assert (found["decidedBefore"], found["toDecide"], found["estimate"]["calls"]) == (3, 1, 44)
 
 
 def test_real_mortgage_applications_and_their_protected_twins(tribunal, court):

@@ -120,7 +120,7 @@ def test_an_upload_is_read_with_the_same_options_and_never_from_a_path(court, mo
     with pytest.raises(InputError, match="credit_score"):
         file(court, text)
     mapped = table(text, columns={"credit_score": "FICO"})
-    (error,) = perform(court, AGENT, "check_batch", mapped).forecast.errors
+    (error,) = perform(court, AGENT, "check_batch", mapped).forecast.problems
     assert "in.csv, line 2" in error
     found = perform(court, AGENT, "check_batch", mapped | {"ratios": "percent", "decimalMark": "."})
     assert (found.forecast.to_decide, found.not_read) == (1, ["note"])

@@ -12,18 +12,23 @@ from tribunal.actions.people import History, history
 from tribunal.actions.records import recent_runs
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say, table
-from tribunal.cli.telling import tell, tell_spans
+from tribunal.cli.telling import tell, tell_case, tell_spans
+from tribunal.decide.worksheet import Worksheet
 from tribunal.hearing.events import Ending
 from tribunal.store.runs import Run
 
 _STATUSES = ["running", "paused", *get_args(Ending), "erased"]
 
 
+def local_time(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds // 1000):%Y-%m-%d %H:%M}"
+
+
 def print_runs(runs: Sequence[Run], as_json: bool, none: str) -> None:
     rows = [
         {
             "run": run.id,
-            "opened": datetime.fromtimestamp(run.opened_ms // 1000).astimezone().isoformat(),
+            "openedMs": run.opened_ms,
             "procedure": run.procedure,
             "pack": run.subject,
             "case": run.case_id,
@@ -38,8 +43,8 @@ def print_runs(runs: Sequence[Run], as_json: bool, none: str) -> None:
         print_json({"runs": rows})
     elif rows:
         headings = ("run", "opened", "procedure", "pack", "case", "status", "outcome")
-        for row in rows:
-            row["opened"] = str(row["opened"])[:16].replace("T", " ")
+        for row, run in zip(rows, runs, strict=True):
+            row["opened"] = local_time(run.opened_ms)
         table(headings, [[row[name] or "" for name in headings] for row in rows])
     else:
         say(none)
@@ -65,7 +70,7 @@ def runs(
 @click.argument("run_id", metavar="RUN")
 @json_option
 def show(run_id: str, as_json: bool) -> None:
-    """Explain a hearing: its verdict, each election, and all that has been bound to it since."""
+    """Explain a hearing: its verdict, its case, each election, and all that has followed."""
     court = open_court()
     past = history(court, run_id)
     changes = changes_on_appeal(court, past.account.run)
@@ -80,8 +85,9 @@ def show(run_id: str, as_json: bool) -> None:
         print_json(msgspec.to_builtins(past.account) | later)
         return
     field("Case", f"{past.account.case}, under {past.account.pack}")
-    tell(past.account, changes, settled=bool(past.signed or any(it.outcome for it in past.appeals)))
     _since(past)
+    tell(past.account, changes, settled=bool(past.signed or any(it.outcome for it in past.appeals)))
+    tell_case(Worksheet(past.started.pack, past.started.case))
     tell_spans(past.account)
 
 

@@ -1,12 +1,19 @@
 """Printing the account of a hearing."""
 
 import sys
+import textwrap
+from collections.abc import Mapping
 
 import msgspec
 
 from tribunal.cli.output import field, print_json, say, table, tally
 from tribunal.decide.account import Account, SpanAccount
+from tribunal.decide.pack import Ground
+from tribunal.decide.worksheet import Worksheet
 from tribunal.hearing.budget import Usage
+
+MAX_EXHIBIT = 1000
+"""Characters of a document that are printed. The record's page has the whole of it."""
 
 _STATUS = {
     "awaiting_signoff": "not final until a person signs it",
@@ -43,8 +50,8 @@ def conclude(account: Account, as_json: bool, changes: list[str] | None = None) 
 
 
 def tell(account: Account, changes: list[str], *, settled: bool = False) -> None:
-    """`settled` says that a person or an appeal has since dealt with whatever waited."""
-    _result(account)
+    """`settled` says that a person or an appeal has since taken the place of this result."""
+    _result(account, settled)
     for span in account.spans[:1] + [it for it in account.spans[1:] if it.winner is None]:
         if span.rule:
             field("Rule", f"{span.rule}: {span.reason}")
@@ -69,7 +76,7 @@ def tell(account: Account, changes: list[str], *, settled: bool = False) -> None
         _next_step(account)
 
 
-def _result(account: Account) -> None:
+def _result(account: Account, settled: bool) -> None:
     if account.cancelled:
         by = account.cancelled
         field("Cancelled", f"by {by.actor}: {by.reason} There is no verdict.", "red")
@@ -78,6 +85,8 @@ def _result(account: Account) -> None:
         field(account.status.title(), why, "yellow")
     else:
         notes = [_STATUS.get(account.status, "final"), account.signoff]
+        if settled:
+            notes = ["as the panel left it"]
         if account.draft not in (None, account.outcome):
             notes.append(f"The draft said {account.draft}.")
         field(
@@ -121,11 +130,45 @@ def _next_step(account: Account) -> None:
         )
 
 
+def tell_case(sheet: Worksheet) -> None:
+    """Print what a person needs in order to sign: the facts, the grounds and the documents."""
+    given = {name: it for name, it in sheet.shown.items() if sheet.values[name] is not None}
+    grounds = sheet.grounds("holds", "unknown", "for_judgement")
+    parts = {
+        "Facts": given | dict.fromkeys(sheet.missing, "missing"),
+        "Grounds": {it.id: _standing(sheet, it) for it in grounds},
+        "Exhibits": {
+            it.id: "confidential" if it.seal else textwrap.shorten(it.text[:5000], MAX_EXHIBIT)
+            for it in sheet.case.documents
+        },
+    }
+    for title, rows in parts.items():
+        section(title, rows)
+
+
+def _standing(sheet: Worksheet, ground: Ground) -> str:
+    effect = f"{'requires' if ground.mandatory else 'permits'} {ground.outcome}"
+    return {
+        "holds": f"holds, and {effect}",
+        "unknown": f"cannot be worked out; if it holds, it {effect}",
+        "for_judgement": f"{effect}, if you find so: {sheet.fill(ground.judgement or '')}",
+    }[sheet.standings[ground.id]]
+
+
+def section(title: str, rows: Mapping[str, str]) -> None:
+    """Print named texts under a title, unless there are none."""
+    if rows:
+        say()
+        say(title, bold=True)
+    for label, text in rows.items():
+        field(f"  {label:<{max(map(len, rows)) + 1}}", text)
+
+
 def tell_spans(account: Account) -> None:
     """Print each election in full, and what each seat cost."""
-    for index, span in enumerate(account.spans):
+    for number, span in enumerate(account.spans, 1):
         say()
-        say(f"Span {index}, {span.slot}: {span.rule or 'not settled'}. {span.reason}", bold=True)
+        say(f"Span {number}, {span.slot}: {span.rule or 'not settled'}. {span.reason}", bold=True)
         for it in span.candidates:
             won = it.key == span.winner
             by = ", ".join(it.backers) or "offered by the clerk"

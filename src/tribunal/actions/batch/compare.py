@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 from tribunal.actions.batch.progress import panel_name
 from tribunal.actions.batch.results import all_rows
 from tribunal.actions.batch.setup import Setup, setup_of
+from tribunal.actions.batch.trial import TRIAL
 from tribunal.actions.court import Court
 from tribunal.decide.caseload.comparison import Comparison, Side, compare, pack_differences
 from tribunal.decide.caseload.result import COLUMNS
 from tribunal.errors import InputError
+from tribunal.hearing.events import Status
 from tribunal.intake.results import open_results
 from tribunal.intake.tables import Table
 from tribunal.intake.values import ValueKind
+from tribunal.store.batch_rows import ERROR
 from tribunal.store.batches import Batch
 
 CHANGE_COLUMNS = (
     *("id", "before", "after", "why"),
     *("verdict_before", "verdict_after", "run_before", "run_after"),
 )
+_STATUSES = (*get_args(Status), ERROR, TRIAL)
 
 
 def compare_results(court: Court, a: Batch | Path, b: Batch | Path) -> Comparison:
@@ -61,10 +66,13 @@ def _sides(court: Court, source: Batch | Path) -> Iterator[Side]:
 
 def _read(path: Path) -> Iterator[Side]:
     kinds: dict[str, ValueKind] = dict.fromkeys(COLUMNS, "text")
-    for row in Table(path, kinds, required=("id", "outcome")):
-        if row.error:
-            raise InputError(row.error)
+    table = Table(path, kinds, required=("id", "outcome"))
+    for row in table:
         cell = {name: str(value or "") for name, value in row.values.items()}
+        whole = table.delimiter is None or len(cell) == len(table.found)
+        # The result for a table's row of totals has that label as its id, and looks like one too.
+        if row.error and not (whole and cell.get("status") in _STATUSES):
+            raise InputError(row.error)
         grounds = tuple(cell.get("panel_grounds", cell.get("grounds", "")).split())
         run = cell.get("hearing", cell.get("run", ""))
         verdict = cell.get("verdict", "") if run == cell.get("run", "") else ""

@@ -1,38 +1,28 @@
 """The rules panel on every core. Children hear cases in memory, and only the parent writes."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor
 
 from tribunal.actions.batch.entry import Planner
 from tribunal.actions.batch.opening import Opened, Order, open_case
 from tribunal.actions.batch.setup import Setup
 from tribunal.actions.batch.table import Listed
 from tribunal.actions.bench import Bench
+from tribunal.actions.cores import children
 from tribunal.errors import TribunalError
 from tribunal.hearing.sitting import World
 
-MOST_JOBS = 61  # Windows allows no more.
-
 _Heard = tuple[list[Listed], dict[str, Opened]]
 _setup: Setup
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_JOBS)
 
 
 async def heard_ahead(
     planner: Planner, setup: Setup, chunks: Iterable[list[Listed]], jobs: int
 ) -> AsyncGenerator[_Heard, None]:
     """Yield each chunk, in order, with the finished runs of those rows that lacked one."""
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (setup,))
+    pool = children(jobs, _start, setup)
     window: deque[asyncio.Task[_Heard]] = deque()
 
     async def hear(rows: list[Listed]) -> _Heard:
@@ -63,14 +53,6 @@ async def heard_ahead(
 def _start(setup: Setup) -> None:
     global _setup
     _setup = setup
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent says when to stop.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _hear(orders: dict[str, Order]) -> dict[str, Opened]:

@@ -34,16 +34,17 @@ Advance = Callable[[int], None]
 class Forecast(Struct, rename="camel"):
     """What a batch would do with each row, and what that would cost."""
 
-    cases: int
+    rows: int
     to_decide: int = 0
-    already_decided: int = 0
+    decided_before: int = 0
     unfinished: int = 0
     """Rows whose run has begun, and would be taken up where it stands."""
     repeats: int = 0
     """Rows that repeat an earlier one, id and all, and so share its run."""
-    failing: int = 0
-    errors: list[str] = []
-    """Why the first failing rows fail."""
+    errors: int = 0
+    """Rows that would get no hearing."""
+    problems: list[str] = []
+    """What is wrong with the first of those."""
     estimate: Estimate | None = None
     """For the rows to decide and the unfinished ones, if models sit."""
 
@@ -56,9 +57,9 @@ async def forecast(
     for rows in cases.chunks(200):
         for (row, _, _), plan in zip(rows, planner.plan(rows), strict=True):
             if error := _failure(row.place, plan):
-                it.failing += 1
-                if most_errors is None or len(it.errors) < most_errors:
-                    it.errors.append(error)
+                it.errors += 1
+                if most_errors is None or len(it.problems) < most_errors:
+                    it.problems.append(error)
             elif plan.entry.kind == "repeat":
                 it.repeats += 1
             elif plan.order or plan.status in UNFINISHED:
@@ -66,7 +67,7 @@ async def forecast(
                 it.unfinished += not plan.order
                 sample = sample or row.case
             else:
-                it.already_decided += 1
+                it.decided_before += 1
     if sample and bench.models is not None:
         matter, count = Matter(setup.pack, sample), it.to_decide + it.unfinished
         it.estimate = await estimate(court, bench, matter, setup.manner.terms(), count)

@@ -12,6 +12,8 @@ from tribunal.actions.court import Court
 from tribunal.decide.caseload.result import Result
 from tribunal.intake.output import writing
 
+TRIAL = "trial"
+"""The status of a result that is no decision."""
 FOLDER = "trials"
 ABANDONED_SECONDS = 600
 """A trial that is going on writes every few seconds."""
@@ -39,6 +41,6 @@ def sweep_trials(court: Court) -> None:
 
 def as_trial(result: Result) -> Result:
     """Leave nothing in a result that could be taken for a decision."""
-    result.status = "trial" if result.run else result.status
+    result.status = TRIAL if result.run else result.status
     result.run, result.hearing, result.head, result.earlier = "", "", "", ()
     return result

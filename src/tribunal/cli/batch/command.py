@@ -1,6 +1,8 @@
 """`tribunal batch`."""
 
 import asyncio
+import re
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +16,6 @@ import msgspec
 from rich import progress
 from rich.console import Console
 
-from tribunal.actions.batch.cores import MOST_JOBS, usable_cores
 from tribunal.actions.batch.deciding import Advance, decide_batch, forecast, open_batch
 from tribunal.actions.batch.progress import progress_of
 from tribunal.actions.batch.queued import hand_over
@@ -23,6 +24,7 @@ from tribunal.actions.batch.setup import Again, Manner, Setup
 from tribunal.actions.batch.table import Caseload
 from tribunal.actions.batch.trial import as_trial, sweep_trials, trial_court
 from tribunal.actions.bench import Bench, open_bench
+from tribunal.actions.cores import MOST_JOBS, usable_cores
 from tribunal.actions.court import Court
 from tribunal.actions.hearings import Terms
 from tribunal.actions.log import checkpoint
@@ -48,6 +50,7 @@ SHOWN_ERRORS = 5
 PATIENCE_SECONDS = 15
 
 _FILE = click.Path(path_type=Path)
+_LIKE_AN_ID = re.compile(r"(?i:(?<![a-z])(id|no|number|ref|reference)\.?|#)$|[a-z]I[Dd]$")
 
 
 @click.command()
@@ -104,7 +107,7 @@ def batch(
     if table.table.ignored:
         field("Not read", ", ".join(table.table.ignored), err=True)
     if not table.has_ids:
-        warn("There is no id column, so a row that says the same as a decided one is taken for it.")
+        warn(_without_ids(table.table.ignored))
     setup = Setup(
         pack=pack,
         panel=panel or default_choice(court.settings),
@@ -118,6 +121,13 @@ def batch(
         del table  # A workbook's strings are large.
         then = "Nothing was kept." if command.trial else "Run the same command again to go on."
         sys.exit(1 if run(command.carry_out(court, setup, cases), then) else 0)
+
+
+def _without_ids(unread: list[str]) -> str:
+    risk = "There is no id column, so a row that says the same as a decided one is taken for it."
+    likely = next(filter(_LIKE_AN_ID.search, unread), "HEADER")
+    fix = f" If a column holds the ids, pass --column {shlex.quote(f'id={likely}')}."
+    return risk + fix * bool(unread)
 
 
 @dataclass
@@ -163,7 +173,7 @@ class _Command:
                 if self.dry_run:
                     found = await forecast(court, bench, setup, cases, None)
                     print_json(found) if self.as_json else print_forecast(found)
-                    return found.failing
+                    return found.errors
                 if bench.models:
                     print_estimate((await forecast(court, bench, setup, cases, 0)).estimate)
                 batch = open_batch(court, self.path.name, setup, len(cases), queued=self.queue)

@@ -29,23 +29,28 @@ def print_estimate(it: Estimate | None) -> None:
 
 
 def print_forecast(it: Forecast) -> None:
-    for error in it.errors:
+    for error in it.problems:
         field("Error", error, "red")
     print_estimate(it.estimate)
     counts = {
         "To decide": it.to_decide,
-        "Already decided": it.already_decided,
+        "Already decided": it.decided_before,
         "Half heard": it.unfinished,
         "Repeated": it.repeats,
-        "With an error": it.failing,
+        "With an error": it.errors,
     }
     shown = [(name, f"{n:,}") for at, (name, n) in enumerate(counts.items()) if n or at < 2]
-    table(("Rows", f"{it.cases:,}"), shown)
+    table(("Rows", f"{it.rows:,}"), shown)
     say("This was a dry run: nothing was decided.")
 
 
 def print_summary(
-    setup: Setup, progress: Progress, summary: Summary, spent: Usage | None, *, trial: bool
+    setup: Setup,
+    progress: Progress,
+    summary: Summary,
+    spent: Usage | None = None,
+    *,
+    trial: bool = False,
 ) -> None:
     _print_rates(summary)
     if summary.against_reference:

@@ -1,6 +1,5 @@
 """`tribunal batches`, `report` and `compare`."""
 
-from datetime import datetime
 from pathlib import Path
 
 import click
@@ -9,10 +8,12 @@ from tribunal.actions.batch.compare import compare_results, write_changes
 from tribunal.actions.batch.progress import progress_of
 from tribunal.actions.batch.report import report_of
 from tribunal.actions.batch.results import summary_of, write_results
+from tribunal.actions.batch.setup import setup_of
 from tribunal.actions.court import Court
-from tribunal.cli.batch.output import check_page_name
+from tribunal.cli.batch.output import check_page_name, print_summary
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say, table, tally
+from tribunal.cli.runs import local_time
 from tribunal.decide.caseload.comparison import Comparison
 from tribunal.decide.caseload.report import comparison_page
 from tribunal.errors import InputError
@@ -40,7 +41,7 @@ def batches(limit: int, remove: str | None, as_json: bool) -> None:
     found = [progress_of(court, batch) for batch in list_batches(court.database, limit=limit)]
     rows = [
         (
-            *(it.batch, f"{datetime.fromtimestamp(it.opened_ms // 1000):%Y-%m-%d %H:%M}"),
+            *(it.batch, local_time(it.opened_ms)),
             *(it.name, f"{it.pack} {it.pack_version}", it.panel, it.state),
             f"{it.done:,}/{it.rows:,}",
             it.fault or tally(it.outcomes | ({"errors": it.errors} if it.errors else {})),
@@ -62,9 +63,7 @@ def batches(limit: int, remove: str | None, as_json: bool) -> None:
 )
 @json_option
 def report(name: str, out: Path | None, as_json: bool) -> None:
-    """Write a batch's report, with charts, or its results as they now stand."""
-    if out is None and not as_json:
-        raise InputError("Name a file with --out, or pass --json for the figures.")
+    """Sum a batch up. With --out, write its report with charts, or its results as they stand."""
     court = open_court()
     batch = find_batch(court.database, name)
     if out and is_table(out):
@@ -72,7 +71,12 @@ def report(name: str, out: Path | None, as_json: bool) -> None:
     elif out:
         check_page_name(out, _SUFFIXES)
         write_file(out, report_of(batch, progress_of(court, batch), summary_of(court, batch)))
-    print_json(summary_of(court, batch)) if as_json else field("Written", str(out), err=True)
+    if as_json:
+        print_json(summary_of(court, batch))
+    elif out:
+        say(f"Wrote {out}", err=True)
+    else:
+        print_summary(setup_of(batch), progress_of(court, batch), summary_of(court, batch))
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Which cases come out differently in two sets of results, and why."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,6 +9,9 @@ from msgspec import Struct
 
 from tribunal.decide.caseload.content import plain_facts
 from tribunal.decide.pack import Pack
+
+_GUARD = re.compile(r"(?:^|(?<=[,;\t\r\n]))'+")
+"""CSV results put an apostrophe wherever a formula could start, and other formats do not."""
 
 
 class Side(NamedTuple):
@@ -66,14 +70,14 @@ def compare(
     """Fill in a comparison. The first set is held in memory."""
     waiting: dict[str, deque[Side]] = {}
     for side in _each_once(first):
-        waiting.setdefault(side.id, deque()).append(side)
+        waiting.setdefault(_GUARD.sub("", side.id), deque()).append(side)
     moves: dict[tuple[str, str], int] = {}
     for now in _each_once(second):
-        if not (now.id and waiting.get(now.id)):
+        if not (alike := waiting.get(_GUARD.sub("", now.id))):
             it.only_in_b += 1
             continue
-        then = waiting[now.id].popleft()
-        if not (then.outcome and now.outcome):
+        then = alike.popleft()
+        if not (now.id and then.outcome and now.outcome):
             it.undecided += 1
             continue
         it.compared += 1

@@ -5,9 +5,8 @@ from decimal import Decimal
 
 from tribunal.decide.files.case_file import Submission
 from tribunal.decide.pack import Pack
+from tribunal.decide.prose import NUMERIC
 from tribunal.ledger.canonical import digest, encode
-
-_NUMERIC = ("money", "number", "integer", "ratio")
 
 
 def content_of(pack: Pack, case: Submission) -> str:
@@ -16,7 +15,7 @@ def content_of(pack: Pack, case: Submission) -> str:
 
 
 def plain_facts(pack: Pack, facts: Mapping[str, str]) -> dict[str, str]:
-    numeric = {fact.id for fact in pack.facts if fact.kind in _NUMERIC}
+    numeric = {fact.id for fact in pack.facts if fact.kind in NUMERIC}
     return {name: _plain(it) if name in numeric else it for name, it in facts.items()}
 
 

@@ -58,15 +58,20 @@ class GroupCounts:
         self._counts.setdefault(key, Counter())[outcome] += 1
 
     def grouping(self) -> Grouping | None:
-        """Return the groups, largest first, if any case gave the fact."""
+        """Return the groups, if any case gave the fact: bands in order, others largest first."""
         counts = {self._spellings[key]: it for key, it in self._counts.items()}
+        if not self._fact.choices:
+            _join_initials(counts)
         rest = {name: counts.pop(name, Counter()) for name in (POOLED, NOT_GIVEN)}
         if not counts:
             return None
         for name in [name for name, it in counts.items() if it.total() < FEWEST_SHOWN]:
             rest[POOLED] += counts.pop(name)
         named = [self._group(name, it) for name, it in counts.items()]
-        named.sort(key=lambda group: (-group.cases, group.value))
+        if self._fact.kind in ("text", "boolean"):
+            named.sort(key=lambda group: (-group.cases, group.value))
+        else:
+            named.sort(key=lambda group: Decimal(group.value.split()[0].removesuffix("s")))
         self._compare(named)
         others = [self._group(name, it) for name, it in rest.items() if it]
         return Grouping(self._fact.id, self._fact.label, named + others)
@@ -107,3 +112,11 @@ class GroupCounts:
 
     def _favoured(self, group: Group) -> int:
         return sum(group.outcomes[it.id] for it in self._pack.outcomes if it.effect == "favourable")
+
+
+def _join_initials(counts: dict[str, Counter[str]]) -> None:
+    """Count F with Female, where it is the initial of no other value. The name shows both."""
+    for letter in [name for name in counts if len(name) == 1 and name.isalpha()]:
+        words = [it for it in counts if len(it) > 1 and it[0].casefold() == letter.casefold()]
+        if len(words) == 1:
+            counts[f"{words[0]} or {letter}"] = counts.pop(words[0]) + counts.pop(letter)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from tribunal import charts
 from tribunal.charts import Bar, Interval, Stack, Tone
+from tribunal.charts.text import visible
 from tribunal.decide.account import RULES_LABEL
 from tribunal.decide.caseload import groups
 from tribunal.decide.caseload.comparison import Comparison
@@ -20,10 +21,11 @@ from tribunal.decide.pack import SEATS, Effect, Pack
 FOUR_FIFTHS = 0.8
 MOST_CHANGES = 1000
 
-_TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
+TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
+    finalize=visible,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -82,7 +84,7 @@ class _Drawing:
 
     def __init__(self, pack: Pack, summary: Summary) -> None:
         self._pack, self._it = pack, summary
-        self._tones = {outcome.id: _TONES[outcome.effect] for outcome in pack.outcomes}
+        self._tones = {outcome.id: TONES[outcome.effect] for outcome in pack.outcomes}
 
     def outcomes(self) -> Markup:
         it = self._it
@@ -134,7 +136,7 @@ class _Drawing:
         rows = [
             Stack(it.value, self._ordered(it.outcomes)) for it in grouping.groups if it.outcomes
         ]
-        return charts.stacked_bars(f"Outcomes by {grouping.fact}", rows, tones=self._tones)
+        return charts.stacked_bars(f"Outcomes by {grouping.label}", rows, tones=self._tones)
 
     def impact(self, grouping: Grouping) -> Markup:
         best = next((it for it in grouping.groups if it.highest), None)
@@ -146,7 +148,7 @@ class _Drawing:
         if best is None:
             return Markup()
         return charts.intervals(
-            f"Impact ratio by {grouping.fact}",
+            f"Impact ratio by {grouping.label}",
             [Interval(best.value, 1, note="the highest rate", tone="muted"), *rows],
             reference=FOUR_FIFTHS,
             reference_label="four fifths",
@@ -157,7 +159,7 @@ class _Drawing:
     def group_table(self, grouping: Grouping) -> Markup:
         def cells(it: Group) -> list[str]:
             rate, ratio, pc = it.favourable, it.impact_ratio, charts.percent
-            none = "highest" if it.highest else "not given"
+            none = "highest" if it.highest else "none"
             return [
                 it.value + (" (small)" if it.small and it.value != groups.POOLED else ""),
                 f"{it.cases:,}",
@@ -165,9 +167,9 @@ class _Drawing:
                 f"{ratio.value:.2f} ({ratio.low:.2f} to {ratio.high:.2f})" if ratio else none,
             ]
 
-        headings = [grouping.fact, "Cases", "Favourable (95% interval)", "Impact ratio"]
+        headings = ["Group", "Cases", "Favourable (95% interval)", "Impact ratio"]
         rows = [cells(it) for it in grouping.groups]
-        return charts.table(f"Rates by {grouping.fact}", headings, rows, numeric=(1, 2, 3))
+        return charts.table(f"Rates by {grouping.label}", headings, rows, numeric=(1, 2, 3))
 
     def _ordered(self, counts: Mapping[str, int]) -> dict[str, float | None]:
         return {outcome.id: counts.get(outcome.id, 0) for outcome in self._pack.by_harm}

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from tribunal.decide.caseload.gist import Gist
 from tribunal.decide.caseload.groups import GroupCounts, Grouping
+from tribunal.decide.caseload.referrals import causes_of_referral
 from tribunal.decide.pack import Pack
 from tribunal.hearing.budget import Usage
 
@@ -38,7 +39,7 @@ class Summary(Struct, kw_only=True, rename="camel"):
     outcomes: dict[str, int] = {}
     grounds: dict[str, int] = {}
     referrals: dict[str, int] = {}
-    """By the ground that referred the case, or else the rule of the constitution."""
+    """By the ground that referred the case, or else another cause. A case may have several."""
     drafts: dict[str, dict[str, int]] = {}
     """Outcomes by the outcome of the draft."""
     against_reference: dict[str, dict[str, int]] = {}
@@ -104,11 +105,7 @@ def _add_case(it: Summary, pack: Pack, heard: Heard, outcome: str) -> None:
     _count(it.outcomes, outcome)
     _count(it.grounds, *gist.grounds)
     if (elected := pack.outcome(outcome)) and elected.effect == "referral":
-        facts = (fact for fact in pack.facts if not fact.optional and not fact.protected)
-        missing = any(fact.id not in heard.facts for fact in facts)
-        _count(
-            it.referrals, *gist.grounds or ["(a fact is missing)" if missing else f"({gist.rule})"]
-        )
+        _count(it.referrals, *causes_of_referral(pack, gist, heard.facts))
     if gist.draft:
         _count(it.drafts.setdefault(gist.draft, {}), outcome)
     if heard.reference:
