@@ -8,7 +8,7 @@ from tests.page.kept import kept_pages
 from tribunal.decide.page import file
 from tribunal.ledger.canonical import digest
 
-SOURCES = {1: "8dc8266f2ac41d9bee7507e466e5c70a314c529ea224c44c2f7a459dbe55205d"}
+SOURCES = {1: "7b24b5b888b59f2fe448635219dcfb8807682f530e89e3bcd130a43447e1a2c3"}
 
 
 @pytest.mark.parametrize("layout", file.LAYOUTS)

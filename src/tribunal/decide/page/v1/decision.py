@@ -21,6 +21,8 @@ class Decision(NamedTuple):
     quotations: tuple[Citation, ...] = ()
     """The passages of the exhibits that the winning wording relies on."""
     signed: Signed | None = None
+    confirmed: tuple[str, ...] = ()
+    """The panel's reasons, if a person signed the same outcome on the same grounds."""
 
 
 def decision_of(record: Record) -> Decision:
@@ -28,15 +30,17 @@ def decision_of(record: Record) -> Decision:
     if not record.signatures:
         return panel
     signed, at = record.signatures[0]
+    grounds, same = _grounds(record, signed.grounds), signed.outcome == panel.outcome
     return Decision(
         "signed",
         signed.outcome,
         signed.sentence,
         at,
         (signed.reason,),
-        _grounds(record, signed.grounds),
-        panel.quotations if signed.outcome == panel.outcome else (),
+        grounds,
+        panel.quotations if same else (),
         signed,
+        panel.reasons if same and grounds == panel.grounds else (),
     )
 
 

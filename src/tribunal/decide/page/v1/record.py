@@ -17,7 +17,7 @@ from tribunal.ledger.bundle import Bundle
 from tribunal.ledger.event import Event, from_line
 from tribunal.ledger.file import Malformed
 
-_SAFEGUARDS = {
+SAFEGUARDS = {
     "blind_round": "secret ballots",
     "anonymize_feedback": "hiding who wrote each proposal",
     "randomize_candidate_order": "showing proposals in a different order to each seat",
@@ -98,7 +98,7 @@ class Record:
 
     @property
     def switched_off(self) -> list[str]:
-        return [name for flag, name in _SAFEGUARDS.items() if not getattr(self.started.flags, flag)]
+        return [name for flag, name in SAFEGUARDS.items() if not getattr(self.started.flags, flag)]
 
 
 def read_record(bundle: Bundle) -> Record:

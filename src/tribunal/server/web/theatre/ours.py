@@ -8,7 +8,7 @@ import msgspec
 
 from tribunal.decide import events
 from tribunal.decide.ballots import Ballot, Critique, Revision, SafetyReview
-from tribunal.decide.page.v1.record import _SAFEGUARDS
+from tribunal.decide.page.v1.record import SAFEGUARDS
 from tribunal.decide.page.v1.words import counted, spaced
 from tribunal.decide.page.v1.words import seat as seat_name
 from tribunal.decide.rules.seat import PROVIDER
@@ -76,7 +76,7 @@ class OurDirector:
         ids = dict.fromkeys(it.seat_id for it in started.panel)
         billing = Billing(
             "rules" if all(it.provider == PROVIDER for it in started.panel) else "models",
-            tuple(name for flag, name in _SAFEGUARDS.items() if not getattr(started.flags, flag)),
+            tuple(name for flag, name in SAFEGUARDS.items() if not getattr(started.flags, flag)),
             started.expedited,
         )
         self.stage = Stage(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from tribunal.decide.page.v1.record import _SAFEGUARDS
+from tribunal.decide.page.v1.record import SAFEGUARDS
 from tribunal.decide.page.v1.words import counted
 from tribunal.decide.page.v1.words import seat as seat_name
 from tribunal.ledger.upstream import schema as s
@@ -55,7 +55,7 @@ class UpstreamDirector:
         """A short name for each text of the open span."""
         billing = Billing(
             "scripted" if all(it.provider == "offline" for it in started.panel) else "models",
-            tuple(name for flag, name in _SAFEGUARDS.items() if not getattr(flags, flag, True)),
+            tuple(name for flag, name in SAFEGUARDS.items() if not getattr(flags, flag, True)),
             upstream=True,
         )
         seats = (Seat(it.seat_id, it.society, seat_name(it.society)) for it in started.panel)
