@@ -246,8 +246,8 @@ def test_an_appeal_with_a_corrected_fact_shows_what_changed(court, tribunal, run
     assert second["outcome"] == "approve"
     assert second["changes"] == [
         "The credit score goes from 615 to 702.",
-        "The exhibit appeal_statement is new.",
-        "The exhibit report is new.",
+        'The exhibit "The appeal" is new.',
+        'The exhibit "report" is new.',
         "The ground low_score no longer stands.",
         "The outcome goes from deny to approve.",
     ]

@@ -46,11 +46,12 @@ def test_the_notice_guides_section_gives_a_letter(court, tribunal, tmp_path):
     assert "We will return your $200 by 2090-01-15." in letter
 
 
-def test_each_command_of_the_notice_guide_works(tribunal, heard, tmp_path):
+def test_each_command_of_the_notice_guide_works(tribunal, tmp_path):
     (script,) = blocks("notices.md", "sh")
-    decide, *exports = (shlex.split(line, comments=True)[1:] for line in script.splitlines())
-    loan = json.loads(tribunal(*decide, "--json").stdout)["run"]
-    post = heard("moderation-statement-of-reasons", "flood-of-copies").run
+    commands = [shlex.split(line, comments=True)[1:] for line in script.splitlines()]
+    decisions = (tribunal(*it, "--json") for it in commands if it[0] == "decide")
+    loan, post = (json.loads(it.stdout)["run"] for it in decisions)
+    exports = [it for it in commands if it[0] == "export"]
     printed = [
         tribunal(*(run if word == "RUN" else word for word in command)).stdout
         for command, run in zip(exports, (loan, loan, post), strict=True)

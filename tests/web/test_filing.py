@@ -223,7 +223,7 @@ def test_an_appeal_with_a_corrected_fact_changes_the_outcome(page, service):
     assert texts == ["Two digits were swapped.", "Credit score: 695"]
     page.goto(f"/runs/{run}/appeal")
     later = page.get_by_role("link", name="See the appeal")
-    expect(later).to_have_attribute("href", f"/runs/{account['run']}")
+    expect(later).to_have_attribute("href", f"/runs/{account['runId']}")
 
 
 def test_a_signer_sees_a_ground_that_holds_and_an_appeal_takes_a_fact_off(page, service):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.service import loan_case
+from tests.support.service import loan_case, until
 from tests.web.filling import care_case, heard
 from tribunal.actions import access
 from tribunal.actions.verify import verify_bytes
@@ -23,7 +23,7 @@ def test_a_link_opens_one_record_and_nothing_else(tabs, page, service):
     result = tab.get_by_role("region", name="The result")
     expect(result.locator(".ruling")).to_have_text("Approve")
     expect(result).to_contain_text("The panel's outcome was: deny.")
-    expect(tab.get_by_role("listitem").filter(has_text="Recount")).to_contain_text("Passed")
+    expect(tab.get_by_role("listitem").filter(has_text="The recount")).to_contain_text("Passed")
     assert all(it.startswith(link) for it in tab.evaluate("[...document.links].map(a => a.href)"))
     for name in ("Signed bundle", "Ledger", "Readable page"):
         with tab.expect_download() as download:
@@ -58,7 +58,7 @@ def test_a_link_says_why_it_no_longer_opens(service):
         replies = (stranger.get(path + rest) for rest in ("", "/record", "/download/bundle"))
         return {(it.status_code, re.search("<h1>(.*)</h1>", it.text)[1]) for it in replies}
 
-    operator.send_json(f"/api/tokens/{revoked['credential']['id']}/revoke")
+    operator.send_json(f"/api/tokens/{revoked['tokenId']}/revoke")
     assert answers(revoked["path"]) == {(410, "This link has been revoked")}
     assert answers(f"/r/{expired.secret}") == {(410, "This link has expired")}
     operator.send_json(f"/api/runs/{run}/cancel")
@@ -89,3 +89,20 @@ def test_a_token_is_issued_shown_once_and_revoked(tabs, page, service):
     expect(row).to_contain_text("Revoked")
     colleague.reload()
     expect(colleague.get_by_text("Your session has ended")).to_be_visible()
+
+
+def test_a_link_says_how_to_challenge_and_then_that_there_is_an_appeal(service):
+    operator, stranger = service.operator, service.client()
+    run = heard(operator, loan_case(credit_score=596))
+    path = operator.send_json(f"/api/runs/{run}/link")["path"]
+    before = stranger.get(path).text
+    assert ("tell the lender" in before, "has been appealed" in before) == (True, False)
+    words = {"statement": "A namesake's score.", "facts": {"credit_score": 700}}
+    appeal = operator.send_json(f"/api/runs/{run}/appeal", **words)["runId"]
+    until(lambda: "the result below has been replaced" in stranger.get(path).text)
+    after = stranger.get(path).text
+    assert (appeal in after, "namesake" in after, "tell the lender" in after) == (
+        True,
+        False,
+        False,
+    )

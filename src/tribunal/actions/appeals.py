@@ -9,15 +9,16 @@ import msgspec
 
 from tribunal.actions.court import Court
 from tribunal.actions.filing import Matter
+from tribunal.actions.hearings import Reopening
 from tribunal.actions.people import History, history
 from tribunal.actions.records import find_hearing, open_sitting
 from tribunal.decide.account import account_of
 from tribunal.decide.events import Appeal, HearingStarted
 from tribunal.decide.files.case_file import (
     Exhibit,
+    correct_facts,
     free_id,
     read_documents,
-    read_facts,
     unsealed,
 )
 from tribunal.decide.worksheet import Worksheet
@@ -31,7 +32,7 @@ class Lodged(NamedTuple):
     """An appeal that is ready to be heard."""
 
     matter: Matter
-    appeal: tuple[Bond, Appeal]
+    appeal: Reopening
     panel: PanelChoice
     """The panel that sat the first time."""
 
@@ -57,30 +58,30 @@ def lodge_appeal(
     if later := past.standing_appeal:
         step = "Appeal that hearing instead" if later.outcome else "Resume or cancel it"
         raise WrongState(f"{run.id} has already been appealed, in {later.id}. {step}.")
-    started: HearingStarted = sitting.entries[0].payload
-    pack, case = started.pack, unsealed(started.case, sitting.journal.read()[1])
+    pack, case = past.started.pack, unsealed(past.started.case, sitting.journal.read()[1])
     exhibits = list(case.documents)
     said = Exhibit("appeal_statement", tree_of(statement, "the statement").text(), "The appeal")
     for exhibit in (said, *read_documents(tree_of(documents, "documents"), pack, folder)):
         exhibits.append(exhibit._replace(id=free_id(exhibit.id, pack, [it.id for it in exhibits])))
-    corrected = {**case.facts, **read_facts(tree_of(facts, "facts"), pack)}
+    corrected = correct_facts(case.facts, tree_of(facts, "facts"), pack)
     dissent = dict.fromkeys(it.text for span in account.spans for it in span.dissent)
     appeal = Appeal(
         outcome=signed.outcome if signed else account.outcome,
         verdict=f"{signed.sentence} {signed.reason}" if signed else account.verdict,
         dissent=tuple(dissent),
-        reserved=_reserved(started, past),
+        reserved=_reserved(past),
     )
     return Lodged(
         Matter(pack, replace(case, facts=corrected, documents=tuple(exhibits), draft=None)),
-        (Bond(run.id, account.head), appeal),
+        Reopening(Bond(run.id, account.head), appeal, bool(signed)),
         msgspec.json.decode(run.panel, type=PanelChoice),
     )
 
 
-def _reserved(started: HearingStarted, past: History) -> tuple[str, ...]:
+def _reserved(past: History) -> tuple[str, ...]:
     """An appeal alone never overrules a person, skips their signature, or makes things worse."""
-    account, outcomes = past.account, started.pack.outcomes
+    account, started = past.account, past.started
+    outcomes = started.pack.outcomes
     if past.signed:
         return tuple(it.id for it in outcomes if it.id != past.signed.outcome)
     words = (said.word for said in account.interventions if said.applied)
@@ -102,9 +103,10 @@ def changes_on_appeal(court: Court, name: str) -> list[str]:
     first, second = account_of(then), account_of(now)
     changes = list(_record_changes(then[0].payload, started))
     if second.outcome:
-        changes += [
-            f"The ground {it} no longer stands." for it in first.grounds if it not in second.grounds
-        ]
+        # A referral names no ground, though the one that was appealed against may still hold.
+        open_still = _unrefuted(started) if second.status == "referred" else ()
+        gone = (it for it in first.grounds if it not in (*second.grounds, *open_still))
+        changes += [f"The ground {it} no longer stands." for it in gone]
         changes += [f"The ground {it} is new." for it in second.grounds if it not in first.grounds]
         was = started.appeal.outcome
         same = was == second.outcome
@@ -116,6 +118,11 @@ def changes_on_appeal(court: Court, name: str) -> list[str]:
     return changes
 
 
+def _unrefuted(started: HearingStarted) -> list[str]:
+    standings = Worksheet(started.pack, started.case).standings
+    return [name for name, standing in standings.items() if standing != "fails"]
+
+
 def _record_changes(then: HearingStarted, now: HearingStarted) -> Iterator[str]:
     before, after = Worksheet(then.pack, then.case), Worksheet(now.pack, now.case)
     for name, value in after.values.items():
@@ -123,4 +130,4 @@ def _record_changes(then: HearingStarted, now: HearingStarted) -> Iterator[str]:
             was, now_is = before.shown[name], after.shown[name]
             yield f"The {after.labels([name])} goes from {was:.80} to {now_is:.80}."
     for document in now.case.documents[len(then.case.documents) :]:
-        yield f"The exhibit {document.id} is new."
+        yield f'The exhibit "{document.title or document.id}" is new.'

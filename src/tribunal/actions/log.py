@@ -61,7 +61,10 @@ def prove_extension(court: Court, old: Checkpoint) -> Extension:
         log = Log(connection)
         if fault := log.departure_from(old.tree):
             if old.origin not in _origins(log):
-                fault = f"it is not the log {old.origin}, or that was deleted and made afresh"
+                fault = (
+                    f"it is not the log {old.origin}, or that was deleted and made afresh. To "
+                    "check someone else's, pass what `tribunal log prove` gives them as --proof"
+                )
             raise Inconsistent(f"The log is not consistent with that checkpoint: {fault}.")
     new = checkpoint_covering(court, old.tree.size)
     with court.database.reading() as connection:

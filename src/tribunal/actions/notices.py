@@ -7,7 +7,6 @@ from typing import Any
 from tribunal.actions.court import Court
 from tribunal.actions.people import History, history
 from tribunal.actions.records import find_hearing, open_sitting
-from tribunal.decide.events import HearingStarted
 from tribunal.decide.files.case_file import unsealed
 from tribunal.decide.notice.decision import Decision
 from tribunal.decide.notice.form import Form
@@ -33,8 +32,7 @@ def _prepare(court: Court, name: str, fields: Mapping[str, str]) -> tuple[Decisi
     past = history(court, name)
     run = find_hearing(court, past.account.run)
     sitting = open_sitting(court, run)
-    started: HearingStarted = sitting.entries[0].payload
-    pack = started.pack
+    pack, case = past.started.pack, past.started.case
     outcome = pack.outcome(_final_outcome(past))
     assert outcome is not None
     if pack.notice is None:
@@ -46,12 +44,12 @@ def _prepare(court: Court, name: str, fields: Mapping[str, str]) -> tuple[Decisi
     last = open_sitting(court, signoffs[0]) if signoffs else sitting
     decision = Decision(
         notice=pack.notice,
-        sheet=Worksheet(pack, started.case),
+        sheet=Worksheet(pack, case),
         account=past.account,
         signed=past.signed,
         outcome=outcome,
         day=_day(last.entries[-1].event.ts),
-        particulars=unsealed(started.case, sitting.journal.read()[1]).particulars,
+        particulars=unsealed(case, sitting.journal.read()[1]).particulars,
     )
     return decision, Form(decision, fields, today=_day(court.world.now_ms()))
 

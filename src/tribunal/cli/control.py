@@ -110,7 +110,7 @@ def intervene(
     word = HumanIntervention(speaker(court, actor).name, _ACTS[act], text, target)
     in_time = control.intervene(court, run_id, word) is not None
     if as_json:
-        print_json({"recorded": True, "inTime": in_time})
+        print_json({"inTime": in_time})
     elif in_time:
         say("It is on the record. `tribunal show` will say what became of it.")
     else:

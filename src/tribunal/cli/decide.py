@@ -124,7 +124,13 @@ def decide(
 @click.option("--statement", help="Why the decision is wrong, in the appellant's words.")
 @click.option("--statement-file", type=FILE, help="The same, from a file.")
 @document_option
-@click.option("--fact", "facts", metavar="NAME=VALUE", multiple=True, help="A corrected fact.")
+@click.option(
+    "--fact",
+    "facts",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="A corrected fact. NAME=none takes an optional one off the record.",
+)
 @panel_change_options
 @terms_options
 @hold_option

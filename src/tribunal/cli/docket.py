@@ -7,6 +7,7 @@ from tribunal.cli.context import open_court
 from tribunal.cli.credential import by_option, speaker
 from tribunal.cli.output import json_option, print_json, say
 from tribunal.cli.runs import print_runs
+from tribunal.cli.telling import warn
 from tribunal.errors import InputError
 
 
@@ -50,7 +51,9 @@ def sign(
         grounds=grounds,
     )
     if as_json:
-        names = {"run": signed.id, "signs": signed.parent, "head": signed.head}
+        names = {"run": signed.id, "parent": signed.parent, "head": signed.head}
         print_json(names | {"status": signed.status, "outcome": signed.outcome})
     else:
         say(f"Case {signed.case_id} is decided: {signed.outcome}. The sign-off is {signed.id}.")
+    if (past := people.history(court, signed.id)).signed and past.signed.departure:
+        warn(f"The record says that the pack would not allow this: {past.signed.departure}.")

@@ -10,19 +10,25 @@ from tribunal.actions.export import export as export_run
 from tribunal.actions.procedures import PROCEDURES, schema_of
 from tribunal.cli.context import open_court, pairs
 from tribunal.cli.output import print_json, printable, say
+from tribunal.errors import InputError
 from tribunal.intake.output import write_file
 
 
 @click.command()
 @click.argument("run_id", metavar="RUN")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="ledger")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS),
+    help="By default ledger, or html if --out ends in .html.",
+)
 @click.option("--out", type=click.Path(path_type=Path), help="The file. Without it, stdout.")
 @click.option("--openings", is_flag=True, help="Include protected facts and confidential exhibits.")
 @click.option(
     "--set", "fields", metavar="FIELD=VALUE", multiple=True, help="A field of the notice."
 )
 def export(
-    run_id: str, form: str, out: Path | None, openings: bool, fields: tuple[str, ...]
+    run_id: str, form: str | None, out: Path | None, openings: bool, fields: tuple[str, ...]
 ) -> None:
     """Write a run's record.
 
@@ -33,6 +39,10 @@ def export(
     notice  the letter to the person concerned
     dsa     a statement for the DSA Transparency Database
     """
+    suffix = out.suffix.lower() if out else ""
+    if suffix in (".pdf", ".doc", ".docx"):
+        raise InputError(f"{out}: that format is not written. Use .txt, .html or .json.")
+    form = form or ("html" if suffix in (".html", ".htm") else "ledger")
     data = export_run(open_court(), run_id, form, openings=openings, fields=pairs("--set", fields))
     if out is None:
         click.echo(printable(data.decode()) if sys.stdout.isatty() else data, nl=False)

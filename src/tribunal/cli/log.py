@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import click
 
 from tribunal.actions import log as actions
+from tribunal.actions.checkpoint_file import read_checkpoint
 from tribunal.actions.trust import Authority, LogSettings, Witness, read_note, read_trust
 from tribunal.cli.context import open_court
 from tribunal.cli.output import STATUS_COLOURS, field, json_option, print_json, say
 from tribunal.cli.trust_options import key_option
 from tribunal.intake.output import write_file
-from tribunal.ledger.checkpoint import Checkpoint, Extension
+from tribunal.ledger.checkpoint import Extension
 from tribunal.ledger.findings import Finding
 
 MAX_SHOWN = 20
@@ -53,7 +54,7 @@ def checkpoint(out: str | None) -> None:
 @_out_option
 def prove(earlier: str, out: str | None) -> None:
     """Print a new checkpoint, with proof that the log has only grown since an earlier one."""
-    _emit(str(actions.prove_extension(open_court(), read_note(earlier, Checkpoint.parse))), out)
+    _emit(str(actions.prove_extension(open_court(), read_checkpoint(earlier))), out)
 
 
 @log.command()
@@ -62,10 +63,14 @@ def prove(earlier: str, out: str | None) -> None:
 @key_option
 @json_option
 def consistency(earlier: str, proof: str | None, keys: list[str], as_json: bool) -> None:
-    """Check that the log has only grown since an earlier checkpoint."""
+    """Check that the log has only grown since an earlier checkpoint.
+
+    A bundle or a record's page holds one too. Away from the store, ask its owner for what
+    `tribunal log prove` prints, and pass that as --proof.
+    """
     if proof and not keys:
         raise click.UsageError("--proof needs --key, since anyone can sign a proof.")
-    old, trusted = read_note(earlier, Checkpoint.parse), read_trust(keys).keys
+    old, trusted = read_checkpoint(earlier), read_trust(keys).keys
     if proof:
         report([actions.check_extension(old, read_note(proof, Extension.parse), trusted)], as_json)
     else:
@@ -84,7 +89,7 @@ def consistency(earlier: str, proof: str | None, keys: list[str], as_json: bool)
 @json_option
 def audit(published: list[str], keys: list[str], as_json: bool) -> None:
     """Check the log, its checkpoints and every stored run against one another."""
-    checkpoints = [read_note(path, Checkpoint.parse) for path in published]
+    checkpoints = [read_checkpoint(path) for path in published]
     findings, repeats = actions.audit_store(open_court(), read_trust(keys).keys, checkpoints)
     notes = [f"{len(runs)} runs heard one case: {', '.join(runs[:MAX_SHOWN])}" for runs in repeats]
     report(findings, as_json, notes, repeats=repeats)

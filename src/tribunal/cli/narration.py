@@ -45,7 +45,9 @@ class Narrator:
                 figures = "".join(f"{it.id} is {it.value}; " for it in payload.figures)
                 _line("clerk", f"{figures}open outcomes: {_keys(payload.open_outcomes)}")
             case events.DecisionOpened():
-                say(f"Span {entry.event.span_index}: {payload.slot}", bold=True, err=True)
+                say(
+                    f"Span {(entry.event.span_index or 0) + 1}: {payload.slot}", bold=True, err=True
+                )
             case ProviderCall(failure=failure) if failure:
                 wait = payload.retry_in_ms
                 then = "no vote" if wait is None else f"trying again in {wait / 1000:.1f} s"
@@ -70,10 +72,7 @@ class Narrator:
                 self._objections += [objection.target for objection in reply.objections]
                 targets = _keys(objection.target for objection in reply.objections)
                 if self._each_seat:
-                    _line(
-                        "critique",
-                        f"{seat} objects to {targets or 'nothing'}",
-                    )
+                    _line("critique", f"{seat} objects to {targets or 'nothing'}")
             case Revision():
                 self._close_cross_examination()
                 if self._each_seat:

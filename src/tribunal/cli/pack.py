@@ -11,7 +11,7 @@ from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say, table
 from tribunal.cli.panel_options import panel_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import warn
+from tribunal.cli.telling import section, warn
 from tribunal.cli.terms import terms_options
 from tribunal.decide.pack import Fact, Ground
 from tribunal.intake.text import read_text
@@ -70,11 +70,7 @@ def show(name: str, source: bool, as_json: bool) -> None:
         "Examples": {e.name: f"{e.expect}. {e.trap}" if e.trap else e.expect for e in examples},
     }
     for title, rows in parts.items():
-        if rows:
-            say()
-            say(title, bold=True)
-        for label, text in rows.items():
-            field(f"  {label:<{max(map(len, rows)) + 1}}", text)
+        section(title, rows)
 
 
 def _fact(fact: Fact) -> str:

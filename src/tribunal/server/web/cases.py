@@ -9,7 +9,7 @@ from fastapi import FastAPI, Response
 from tribunal.actions.catalog.about import PackDetail
 from tribunal.actions.catalog.cases import CaseBody
 from tribunal.actions.catalog.records import Hearing
-from tribunal.actions.catalog.runs import RunSummary
+from tribunal.actions.people import stands
 from tribunal.decide.events import HearingStarted
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.worksheet import Worksheet
@@ -18,7 +18,6 @@ from tribunal.intake.names import shown
 from tribunal.server.site import Site
 from tribunal.server.web.packs import shelf_of, tone_of
 from tribunal.server.web.visits import Visit, page
-from tribunal.store.statuses import UNFINISHED
 
 
 class _First(msgspec.Struct):
@@ -90,9 +89,5 @@ async def _matter(visit: Visit) -> dict[str, Any]:
         "pack": started.pack,
         "sheet": await visit.site.in_thread(Worksheet, started.pack, started.case),
         "tone": lambda outcome: tone_of(started.pack, outcome),
-        "appealed": next(filter(_stands, hearing.appeals), None),
+        "appealed": next((it for it in hearing.appeals if stands(it.status, it.outcome)), None),
     }
-
-
-def _stands(appeal: RunSummary) -> bool:
-    return bool(appeal.outcome) or appeal.status in UNFINISHED

@@ -1,4 +1,4 @@
-"""What an auditor's link opens: one record, at addresses under the link's own.
+"""What a link opens: one record, at addresses under the link's own.
 
 The secret in the path is the whole credential. No cookie is set, and none is heeded.
 """
@@ -13,6 +13,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
 from tribunal.actions.access import NOBODY, identify
+from tribunal.actions.bundles import RELATED
+from tribunal.actions.people import appeal_of
 from tribunal.errors import NotFound, Unauthorized
 from tribunal.ledger.bundle import read_bundle
 from tribunal.server.replies import reply
@@ -50,8 +52,11 @@ async def _overview(visit: Visit) -> Response:
     bundle = await visit.perform("export_run", runId=run_id, format="bundle")
     bound = (await visit.site.in_thread(read_bundle, bundle.content)).related
     later = [_payload(it.events[0]) for it in bound]
+    # A link may not open an appeal. Its holder is still told that this result no longer stands.
+    hearing = record.run.parent if record.run.procedure in RELATED else record.run.run_id
     return await visit.render(
         "link.html",
+        appeal=await visit.site.in_thread(appeal_of, visit.site.court, hearing),
         run=record.run,
         first=_payload(record.events[0]),
         last=_payload(record.events[-1]),

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from tribunal.actions.catalog.about import PackDetail
 from tribunal.charts import Tone
-from tribunal.decide.pack import Effect, Pack
+from tribunal.decide.caseload.report import TONES
+from tribunal.decide.pack import Pack
 from tribunal.server.web.visits import Visit
-
-TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
 
 
 @dataclass(frozen=True)
@@ -18,13 +17,16 @@ class Shelf:
     details: dict[str, PackDetail]
 
     def title(self, pack_id: str) -> str:
-        return self.details[pack_id].pack.title if pack_id in self.details else pack_id
+        """A changed copy of a pack often keeps its title, so the id then tells them apart."""
+        titles = {id: it.pack.title for id, it in self.details.items()}
+        title = titles.pop(pack_id, pack_id)
+        return f"{title} ({pack_id})" if title in titles.values() else title
 
     def tone(self, pack_id: str, outcome: str) -> Tone:
         return tone_of(self.details[pack_id].pack, outcome) if pack_id in self.details else "muted"
 
     def options(self) -> list[tuple[str, str]]:
-        return [(id, it.pack.title) for id, it in self.details.items()]
+        return [(id, self.title(id)) for id in self.details]
 
     def outcomes(self, pack_id: str = "") -> list[str]:
         """Return the outcomes of one pack, or of them all."""

@@ -3,11 +3,11 @@ import { element } from "./dom.js";
 
 const MAX_FILE = 32 * 2 ** 20;
 
-/** A refusal. `field`, if it is set, is the control at fault. */
+/** A refusal. `field`, if it is set, is the control at fault. `fields` labels what a notice lacks. */
 export class Refusal extends Error {
-  constructor(message, { code = "bad_request", status = 0, field = null } = {}) {
+  constructor(message, { code = "bad_request", status = 0, field = null, fields = {} } = {}) {
     super(message);
-    Object.assign(this, { code, status, field });
+    Object.assign(this, { code, status, field, fields });
   }
 }
 
@@ -23,9 +23,9 @@ export async function send(method, path, body, headers = {}) {
     throw new Refusal(message, { code: "unreachable" });
   });
   if (response.ok) return response;
-  const { error, code } = await response.json().catch(() => ({}));
+  const { error, code, fields } = await response.json().catch(() => ({}));
   const { status } = response;
-  throw new Refusal(error ?? `The server answered with status ${status}.`, { code, status });
+  throw new Refusal(error ?? `The server answered with status ${status}.`, { code, status, fields });
 }
 
 /** The same, and return the JSON of the answer. */

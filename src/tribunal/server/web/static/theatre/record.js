@@ -35,17 +35,16 @@ async function download(address) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A notice that lacks something is refused with a line for each blank: `  name: label`. */
 function askForBlanks(refusal) {
-  const lacking = [...refusal.message.matchAll(/^ {2}(\w+): (.+)$/gm)];
+  const lacking = Object.entries(refusal.fields ?? {});
   if (!lacking.length) throw refusal;
   const form = document.getElementById("blanks");
-  for (const [, name, label] of lacking) {
+  for (const [name, label] of lacking) {
     const id = `blank-${name}`;
     if (document.getElementById(id)) continue;
-    const parts = [element("label", { for: id }, label), element("input", { id, name, required: true })];
+    const parts = [element("label", { for: id }, label[0].toUpperCase() + label.slice(1)), element("input", { id, name, required: true })];
     form.querySelector(".grid").append(element("div", { class: "field" }, ...parts));
   }
   form.hidden = false;
-  document.getElementById(`blank-${lacking[0][1]}`).focus();
+  document.getElementById(`blank-${lacking[0][0]}`).focus();
 }
