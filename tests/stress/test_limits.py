@@ -9,12 +9,16 @@ import re
 import zipfile
 from pathlib import Path
 
+import msgspec
 import pytest
 import yaml
 
+from tests.review.lab import CLAIM, DRAFT, REVISED, Lab, comment, review
 from tests.support.hearings import LENDING, decide, loan
 from tribunal.actions.bundles import make_bundle
+from tribunal.errors import InputError
 from tribunal.guard.hook import answer_here
+from tribunal.intake.tables import Table
 
 MB = 2**20
 ROOT = Path(__file__).parents[2]
@@ -172,6 +176,29 @@ def test_a_persons_words_are_taken_up_to_their_limit(court, command):
         said = command(*words, "--by", "Ada", "--reason", "x" * (most + 1), code=2)
         assert all(names(f"{most:,} characters", it) for it in (said, STATED))
         command(*words, "--by", "Ada", "--reason", "x" * most)
+
+
+def test_a_draft_or_a_review_past_a_limit_is_refused_with_the_stated_figure(court):
+    lab, part = Lab(court), msgspec.structs.replace
+    id = lab.open()
+    for figure, attempt in (
+        ("500", lambda: lab.save(id, part(DRAFT, title="x" * 501))),
+        ("20,000", lambda: lab.save(id, part(DRAFT, abstract="x" * 20_001))),
+        ("2,000,000", lambda: lab.save(id, part(DRAFT, body="x" * 2_000_001))),
+        ("200,000", lambda: lab.save(id, REVISED, "x" * 200_001)),
+        ("20,000", lambda: lab.vote(id, "skeptic", review(summary="x" * 20_001))),
+        ("200", lambda: lab.vote(id, "skeptic", review(comments=[comment(CLAIM)] * 201))),
+    ):
+        with pytest.raises(InputError) as refusal:
+            attempt()
+        assert all(names(figure, it) for it in (str(refusal.value), STATED)), refusal.value
+
+
+def test_a_cell_of_too_many_lines_fails_its_row_alone():
+    for lines, faults in ((2000, 0), (2001, 1)):
+        saved("t.csv", 'id,x\n1,"' + "\n" * (lines - 1) + '"\n2,y\n')
+        first, *_, last = Table("t.csv", {"id": "text", "x": "text"}, required=())
+        assert ((first.error or "").count("2,000 lines"), last.values["x"]) == (faults, "y")
 
 
 def test_a_bundle_past_a_limit_fails_with_the_stated_figure(court, command):

@@ -26,6 +26,8 @@ MAX_TERMS = 3000
 MAX_BITS = 4096
 
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}$")
+_QUOTED = re.compile(r"""(["'])(?:\\.|(?!\1).)*+\1""")
+_JOINED = re.compile(r"\b[0-9][0-9_.]*(?:and|or|not|in|is|if|else|for)")
 _WORD = r"(?!(?:and|or|not|in|is|if|else)\b)[a-z]\w*"
 
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -127,6 +129,11 @@ def parse(source: str) -> Term:
     if len(source) > MAX_LENGTH:
         raise BadFormula(f"a formula may have {MAX_LENGTH} characters; split it into figures")
     source = " ".join(source.split())
+    # Python only warns of these, and a later one will refuse them. A ledger must recount on both.
+    if "\\" in re.sub(r"""\\[\\'"]""", "", source):
+        raise BadFormula("a backslash may stand only before a quotation mark or another backslash")
+    if _JOINED.search(_QUOTED.sub('""', source)):
+        raise BadFormula("put a space between a number and the word that follows it")
     try:
         tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):

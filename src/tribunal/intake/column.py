@@ -74,9 +74,6 @@ class Column:
         if self.kind == "ratio":
             self._ratios[_size(numeral)] += 1
 
-    def settle(self, given: Conventions, table: Sequence["Column"]) -> None:
-        settle_columns(table, given)
-
     def _settle(self, given: Conventions, marks: Set[DecimalMark], orders: Set[DateOrder]) -> None:
         mark = _sole(self._marks or marks)
         if self.kind == "money" and not self._marks and mark in self._doubtful:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from tribunal.errors import NotFound
 from tribunal.store.database import Database, as_bytes
+from tribunal.store.prefixes import only_match
 from tribunal.store.tables import Serial, metadata
 
 batches = sa.Table(
@@ -83,15 +83,8 @@ def add_batch(connection: sa.Connection, batch: Batch, upload: bytes | None = No
 
 def find_batch(database: Database, name: str, owner: str | None = None) -> Batch:
     """Return the batch with this id, or the only one whose id starts so."""
-    prefix = name if name.startswith("batch_") else f"batch_{name}"
-    sound = name.isascii() and name.replace("_", "").isalnum()
-    query = _owned(owner).where(batches.c.id.startswith(prefix, autoescape=True)).limit(2)
     with database.reading() as connection:
-        found = [Batch._make(row) for row in connection.execute(query)] if sound else []
-    if len(found) != 1:
-        fault = "matches more than one batch" if found else "is not a batch here"
-        raise NotFound(f"{name[:80]!r} {fault}. `tribunal batches` lists them.")
-    return found[0]
+        return Batch._make(only_match(connection, _owned(owner), "batch", name))
 
 
 def list_batches(

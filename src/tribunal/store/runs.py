@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 import sqlalchemy as sa
 
-from tribunal.errors import NotFound
 from tribunal.ledger.canonical import encode
 from tribunal.ledger.event import to_line
 from tribunal.ledger.log_entry import Ended, LogEntry, Opened
@@ -18,6 +17,7 @@ from tribunal.store.database import Database, StoreError, as_bytes
 from tribunal.store.erasure import refuse_erased
 from tribunal.store.errands import require_held
 from tribunal.store.log import Log
+from tribunal.store.prefixes import only_match
 from tribunal.store.statuses import ANSWERING, ERASED, WAITING, WAITS_FOR_A_PERSON
 from tribunal.store.tables import SIGNED, STANDING_APPEAL, events, openings, runs
 
@@ -59,10 +59,6 @@ class Run(NamedTuple):
     owner: str | None
     waiting: bool
     """Whether it still waits for a person. Its status outlasts a sign-off or an appeal."""
-
-
-class NoSuchRun(NotFound):
-    """No run, or more than one, goes by that name."""
 
 
 _RUNS = sa.select(*(runs.c[name] for name in Run._fields))
@@ -202,17 +198,11 @@ def _require_bindable(connection: sa.Connection, parent: str, filing: Filing) ->
 
 def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run:
     """Return the run with this id, or the only one whose id starts so."""
-    prefix = name if name.startswith("run_") else f"run_{name}"
-    sound = name.isascii() and name.replace("_", "").isalnum()
-    query = _RUNS.where(runs.c.id >= prefix, runs.c.id < prefix + "g").limit(2)
     with database.reading() as connection:
-        found = [Run(*row) for row in connection.execute(query)] if sound else []
-        if len(found) == 1 and found[0].status == ERASED and not even_erased:
-            refuse_erased(connection, found[0].id)
-    if len(found) != 1:
-        fault = "matches more than one run" if found else "is not a run here"
-        raise NoSuchRun(f"{name[:80]!r} {fault}. `tribunal runs` lists them.")
-    return found[0]
+        run = Run(*only_match(connection, _RUNS, "run", name))
+        if run.status == ERASED and not even_erased:
+            refuse_erased(connection, run.id)
+    return run
 
 
 def runs_named(database: Database, ids: Collection[str]) -> dict[str, Run]:

@@ -1,7 +1,7 @@
 """The tables of runs and of the log. Every other table is declared beside the code that uses it.
 
-Any change to a table needs a migration. A column that is named `run`, `batch` or `paper` holds an
-id, and one that ends in `_ms` a time in milliseconds since 1970.
+Any change to a table, or to the JSON that a column holds, needs a migration. A column that is named
+`run`, `batch` or `paper` holds an id, and one that ends in `_ms` a time in milliseconds since 1970.
 """
 
 import sqlalchemy as sa

@@ -100,16 +100,14 @@ class Shift:
 
     def _settle(self, queue: Queue) -> None:
         """Strike off what is done, and put back what failed, to be tried again ever later."""
-        ended = [task for task in self._in_hand if task.done() and not task.cancelled()]
-        if done := [task for task in ended if task.exception() is None]:
-            queue.finish([self._in_hand[task] for task in done])
-        for task in ended:
-            if task.exception():
-                taken = self._in_hand[task]
+        ended = {task: taken for task, taken in self._in_hand.items() if task.done()}
+        if done := [it for task, it in ended.items() if not (task.cancelled() or task.exception())]:
+            queue.finish(done)
+        for task, taken in ended.items():
+            if task.cancelled():
+                queue.release(taken, 0)
+            elif task.exception():
                 queue.release(taken, min(2 ** min(taken.attempts, 20), MOST_DELAY_SECONDS))
-            del self._in_hand[task]
-        for task in [task for task in self._in_hand if task.cancelled()]:
-            queue.release(self._in_hand[task], 0)
             del self._in_hand[task]
 
     async def _leave(self, queue: Queue) -> None:
