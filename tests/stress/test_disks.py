@@ -1,12 +1,12 @@
 """A full disk and a read-only home: a clear message, nothing lost, and reading goes on."""
 
+import ctypes
 import json
 import os
 import shutil
 import sqlite3
 import sys
-import tempfile
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -20,8 +20,6 @@ from tribunal.store.runs import list_runs
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.usefixtures("sqlite")
-
-NOBODY = 65534
 
 
 @contextmanager
@@ -39,33 +37,35 @@ def full(_=None, room=0):
 
 @contextmanager
 def read_only(home):
-    """Take away the right to write in a folder. Root would ignore that, so it becomes nobody."""
-    user, paths = os.geteuid(), [home, *home.rglob("*")]
+    paths = [home, *home.rglob("*")]
     for path in paths:
-        os.chown(path, user or NOBODY, -1)
         path.chmod(path.stat().st_mode & ~0o222)
-    os.seteuid(user or NOBODY)
     try:
-        yield
+        with heeding_modes() if os.geteuid() == 0 else nullcontext():
+            yield
     finally:
-        os.seteuid(user)
         for path in paths:
             path.chmod(path.stat().st_mode | 0o200)
 
 
+@contextmanager
+def heeding_modes():
+    """Root ignores a file's mode, unless it lays down Linux's CAP_DAC_OVERRIDE."""
+    libc, header = ctypes.CDLL(None), (ctypes.c_uint32 * 2)(0x20080522, 0)
+    held = (ctypes.c_uint32 * 6)()
+    assert libc.capget(header, held) == 0
+    assert libc.capset(header, (ctypes.c_uint32 * 6)(held[0] & ~2, *held[1:])) == 0
+    try:
+        yield
+    finally:
+        libc.capset(header, held)
+
+
 @pytest.fixture
-def home(monkeypatch):
-    """A home, and a folder with a case and a paper, that any user can reach."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        folder.chmod(0o777)
-        monkeypatch.chdir(folder)
-        monkeypatch.setenv("HOME", name)
-        monkeypatch.setenv("TRIBUNAL_HOME", str(folder / "home"))
-        Path("case.json").write_text(json.dumps(loan()))
-        Path("paper.md").write_text("# Bees\n\nHedgerows help bees.\n")
-        yield folder / "home"
-        monkeypatch.undo()
+def home(scratch_home):
+    Path("case.json").write_text(json.dumps(loan()))
+    Path("paper.md").write_text("# Bees\n\nHedgerows help bees.\n")
+    return Path(os.environ["TRIBUNAL_HOME"])
 
 
 @pytest.mark.parametrize(("trouble", "words"), [(full, "is full"), (read_only, "is read-only")])
@@ -78,7 +78,7 @@ def test_a_store_that_cannot_be_written_says_so_and_is_still_read(home, command,
         ("token", "create", "Ada", "--role", "agent"),
         ("erase", run, "--by", "Ada", "--reason", "Asked to", "--yes"),
     ]
-    command(*writes[1]), command(*writes[2]), command("log")
+    command("log")
     before = [command(*it) for it in reads]
     with trouble(home):
         assert [command(*it) for it in reads] == before
