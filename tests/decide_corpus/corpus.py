@@ -1,0 +1,83 @@
+"""Sending the corpora's ballots over HTTP into real hearings."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from tests.support.hearings import ballot, over_http, script
+from tests.support.model_server import ModelServer
+from tribunal.actions.bench import open_bench
+from tribunal.actions.filing import file_case
+from tribunal.actions.hearings import Terms, try_out
+from tribunal.decide.events import Flags
+from tribunal.decide.pack import SEATS
+from tribunal.hearing.budget import Budget
+from tribunal.panel.choice import PanelChoice
+
+SPANS = ("first", "reasons")
+CALLS_IN_A_SPAN = 3 * len(SEATS) + 1
+"""Ballots, critiques and revisions, and the safety review."""
+
+
+@dataclass
+class Hearing:
+    """Up to six ballots for one span of one case. Spare seats send the first of them again."""
+
+    name: str
+    case: dict
+    span: int
+    settled: dict | None
+    entries: list[dict]
+
+    def reply(self, asked):
+        if self.span and not asked.hearing.get("settledOutcome"):
+            return script(lambda _: sent(self.settled | {"text": "We have read your file."}))(asked)
+        entry = dict(zip(SEATS, self.entries, strict=False)).get(asked.seat, self.entries[0])
+        if asked.task in ("ballot", "repair"):
+            return sent(entry)
+        return script(lambda _: sent(entry))(asked)
+
+
+def sent(entry):
+    return ballot(
+        entry["outcome"],
+        entry["text"],
+        entry.get("grounds", ()),
+        entry.get("citations", ()),
+        entry.get("figures", {}).items(),
+        entry.get("warrant"),
+    )
+
+
+def hearings(corpus):
+    for path in sorted((Path(__file__).parent / corpus).glob("*.yaml")):
+        # Every scalar stays the string that was written, as in a model's reply or a table's cell.
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        for name, group in yaml.load(path.read_text(encoding="utf-8"), loader).items():
+            case = group["case"] | {"pack": path.stem, "id": name}
+            for span, key in enumerate(SPANS):
+                entries = group.get(key, [])
+                for start in range(0, len(entries), len(SEATS)):
+                    six = entries[start : start + len(SEATS)]
+                    yield Hearing(
+                        f"{path.stem}/{name}/{key}", case, span, group.get("settled"), six
+                    )
+
+
+async def hear_all(court, corpus):
+    """Return each hearing beside its sitting, which is paused once the clerk has spoken."""
+    held = []
+    with ModelServer(None) as server:
+        async with open_bench(court, PanelChoice("local", server.url, "any")) as bench:
+            for hearing in hearings(corpus):
+                server.handler = over_http(hearing.reply)
+                # Every seat sees every exhibit, and the budget leaves room for six repairs.
+                terms = Terms(
+                    seed="corpus",
+                    flags=Flags(independent_evidence=False),
+                    budget=Budget(calls=hearing.span * CALLS_IN_A_SPAN + 2 * len(SEATS)),
+                )
+                sitting = await try_out(court, bench, file_case(court, hearing.case), terms)
+                held.append((hearing, sitting))
+    return held
