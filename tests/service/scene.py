@@ -1,5 +1,6 @@
 """One of each thing that a request can name, all filed by one agent."""
 
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -14,7 +15,7 @@ DRAFTED = {"title": DRAFT.title, "abstract": DRAFT.abstract, "body": DRAFT.body,
 @pytest.fixture
 def scene(no_services, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))  # So that a probe finds no agent program.
-    with serving() as service:
+    with serving() as service, ExitStack() as ending:
         agent, operator = service.holder("agent"), service.operator
         run = agent.settled(agent.file(loan_case()))["runId"]
         paper = agent.send_json("/api/papers", question="Do hedgerows help bees?")["paperId"]
@@ -24,6 +25,7 @@ def scene(no_services, monkeypatch, tmp_path):
         part = agent.send_json(f"/api/papers/{paper}/invite", name="Sceptic", role="reviewer")
         yield SimpleNamespace(
             service=service,
+            ending=ending,
             run=run,
             paper=paper,
             batch=batch["batchId"],

@@ -205,6 +205,8 @@ def test_a_credential_argument_is_a_papers_and_nothing_stronger(service, agent):
     stronger = agent.call("whoami", {"credential": service.operator.token})
     assert stronger == agent.call("whoami", {"credential": "nonsense"})
     assert stronger[0] == "unauthorized"
+    assert "`credential`" in agent.call("submit_review", {"paperId": paper})[1]["error"]
+    assert agent.do("get_paper", paperId=paper, credential=None, waitSeconds=None)
     assert agent.call("whoami", {"credential": ""})[0] == "bad_request"
     assert agent.call("search_runs", {"credential": given})[0] == "bad_request"
     with mcp_http(service.url, service.holder("auditor").token) as auditor:

@@ -12,7 +12,9 @@ from tests.service.scene import DRAFTED, TABLE, scene
 from tests.support import agent_clients
 from tests.support.service import LENDING, loan_case, upload
 from tribunal.actions.catalog import catalog
+from tribunal.actions.paper.access import token_digest
 from tribunal.cli import main
+from tribunal.store import papers, tokens
 
 __all__ = ["scene"]
 
@@ -143,16 +145,36 @@ def command(scene, token):
     yield call
 
 
+@contextmanager
+def stdio(scene, token):
+    """Starting is slow, so one process serves all. Each credential in turn takes its secret."""
+    court, secret = scene.service.court, "tribunal_shared"
+
+    def move(old, new):
+        with court.database.writing() as connection:
+            for table in (tokens.tokens, papers.credentials):
+                its = table.c.digest == token_digest(old)
+                connection.execute(table.update().where(its), {"digest": token_digest(new)})
+
+    if token is None:
+        with agent_clients.mcp_stdio(court.settings.home) as connection:
+            yield connection
+        return
+    if not hasattr(scene, "shared"):
+        starting = agent_clients.mcp_stdio(court.settings.home, secret)
+        scene.shared = scene.ending.enter_context(starting)
+    move(token, secret)
+    yield scene.shared
+    move(secret, token)
+
+
 SURFACES = {
     # How to connect, and whom it takes some callers for.
     "http": (http, {}),
     "pages": (pages, {"link": "nobody", "participant": "nobody"}),  # They cannot sign in.
     "command": (command, {"nobody": "operator"}),  # Whoever holds the store.
     "mcp": (lambda scene, token: agent_clients.mcp_http(scene.service.url, token), {}),
-    "mcp-stdio": (
-        lambda scene, token: agent_clients.mcp_stdio(scene.service.court.settings.home, token),
-        {"nobody": "agent"},
-    ),
+    "mcp-stdio": (stdio, {"nobody": "agent"}),
     "a2a": (lambda scene, token: agent_clients.a2a_http(scene.service.url, token), {}),
 }
 CLOSED_TO_NOBODY = ("mcp", "a2a")

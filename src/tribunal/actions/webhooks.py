@@ -5,10 +5,11 @@ import hmac
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
+from tribunal.actions.catalog.action import among
 from tribunal.actions.catalog.runs import matter_of
 from tribunal.errors import InputError
 from tribunal.intake.names import listed, shown, suggest
@@ -52,7 +53,7 @@ class Ending(msgspec.Struct, frozen=True, rename="camel"):
     pack_id: str | None
     case_id: str | None
     paper_id: str | None
-    status: str
+    status: Annotated[str, among(*{status for _, status in EVENTS})]
     outcome: str | None
     head: str
 

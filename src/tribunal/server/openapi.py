@@ -31,6 +31,19 @@ _SCHEMES = {
     "token": {"type": "http", "scheme": "bearer"},
     "session": {"type": "apiKey", "in": "cookie", "name": COOKIE},
 }
+_TAGS = {
+    "installation": ("health", "ready", "capabilities", "packs", "panel"),
+    "runs": ("run", "runs", "search", "docket", "documents"),
+    "verification": ("verify", "key", "checkpoint", "audit"),
+    "batches": ("batches",),
+    "papers": ("papers", "p2pclaw"),
+    "guard": ("guard",),
+    "access": ("whoami", "tokens", "session"),
+    "webhooks": ("webhooks",),
+}
+"""Generated clients make a module of each. A route's goes by what follows `/api/` in its path."""
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}, "*/*": {}}
+"""A file is sent under its own media type. Generators of clients need the first to read one."""
 _OPEN: Json = {"security": []}
 
 
@@ -61,7 +74,7 @@ def _encoded() -> bytes:
 def document() -> Json:
     """Return the document. It needs no server or store."""
     actions = catalog()
-    named = {name: action.request for name, action in actions.items()}
+    named: dict[str, object] = {name: action.request for name, action in actions.items()}
     named |= {name: actions[action].result for action, name in RESULTS.items()}
     named |= {"Refusal": _Refusal, "Done": _Done, "WebhookEvent": Event}
     results = (action.result for action in actions.values())
@@ -70,8 +83,11 @@ def document() -> Json:
     for action in actions.values():
         paths.setdefault(action.path, {})[action.method.lower()] = _operation(action, schemas)
     paths |= _other_paths(schemas)
-    for operation in (it for path in paths.values() for it in path.values()):
-        operation["responses"]["default"] = _json("A refusal.", schemas.of(_Refusal))
+    for path, operations in paths.items():
+        (tag,) = (tag for tag, starts in _TAGS.items() if path.split("/")[2] in starts)
+        for operation in operations.values():
+            operation["tags"] = [tag]
+            operation["responses"]["default"] = _json("A refusal.", schemas.of(_Refusal))
     webhooks = {"runEnded": {"post": _webhook(schemas)}}
     return {
         "openapi": "3.1.0",
@@ -115,7 +131,7 @@ def _operation(action: Action, schemas: Schemas) -> Json:
 
 def _responses(action: Action, schemas: Schemas) -> Json:
     if action.result is Download:
-        return {"200": {"description": "A file.", "content": {"*/*": {}}}}
+        return {"200": {"description": "A file.", "content": _FILE}}
     statuses = ("200", "202") if hasattr(action.result, "http_status") else ("200",)
     return {status: _json("The result.", schemas.of(action.result)) for status in statuses}
 

@@ -13,6 +13,7 @@ from starlette.responses import StreamingResponse
 from tribunal.actions.access import Caller, identify_digest
 from tribunal.actions.catalog import find_action
 from tribunal.actions.catalog.action import AfterSeq
+from tribunal.actions.catalog.arguments import misread
 from tribunal.actions.catalog.faults import Fault, fault_of
 from tribunal.actions.catalog.lookup import visible_run
 from tribunal.actions.catalog.runs import progress_of
@@ -58,7 +59,7 @@ def _following(request: Request) -> Following:
     try:
         return msgspec.convert(given, Following, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"{error}. A stream takes afterSeq and pace.") from None
+        raise InputError(f"{misread(error, Following)} A stream takes afterSeq and pace.") from None
 
 
 class _Stream:

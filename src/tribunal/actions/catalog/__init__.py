@@ -16,6 +16,8 @@ from tribunal.intake.names import shown, suggest
 
 _TOPICS = (
     "about",
+    "packs",
+    "panels",
     "cases",
     "people",
     "records",
@@ -25,7 +27,9 @@ _TOPICS = (
     "papers",
     "paper_teams",
     "publishing",
-    "oversight",
+    "signed_log",
+    "guard",
+    "erasure",
     "credentials",
     "webhooks",
 )

@@ -33,6 +33,9 @@ MAX_UPLOAD_BODY = 48 * 2**20
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Words = Annotated[str, Meta(min_length=1, max_length=5000)]
+Ledger = Annotated[
+    msgspec.Raw, Meta(extra_json_schema={"type": "array", "items": {"type": "object"}})
+]
 Actor = Annotated[str, Meta(description="Ignored: the name is the credential's.")]
 Seq = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 AfterSeq = Annotated[int, Meta(ge=-1, le=2**31 - 1, description="Only the events after this one.")]

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from tribunal.actions.catalog.action import Action, Request, Upload
+from tribunal.actions.catalog.action import Action, Ledger, Request, Upload
 from tribunal.actions.catalog.faults import Fault
 from tribunal.errors import InputError
 from tribunal.intake.names import listed, shown, suggest
@@ -29,19 +29,24 @@ def read_request(action: Action, arguments: Arguments, *, lax: bool = False) -> 
         if name not in known:
             hint = suggest(name, known) or f" Its fields are: {listed(known) or 'none'}."
             raise InputError(f"{shown(name)} is not a field of this request.{hint}")
-        if known[name] is not msgspec.Raw:  # A ledger is the verifier's to judge.
+        if known[name] != Ledger:  # A ledger is the verifier's to judge.
             _check_plain(name, bytes(value))
         if known[name] is Upload:
             given[name] = _unwrapped(value)
     try:
         request: Request = _decoder(action.request, lax).decode(_ENCODER.encode(given))
     except (msgspec.DecodeError, UnicodeError, ArithmeticError) as error:
-        problem, _, place = str(error).partition(" - at `$")
-        name = place.strip(".`")
-        choices = _choices(known[name]) if name in known else []
-        hint = f" Choose from {listed(choices)}." if choices else ""
-        raise InputError(f"{name or 'The request'}: {problem}.{hint}") from None
+        raise misread(error, action.request) from None
     return request
+
+
+def misread(error: Exception, shape: type[msgspec.Struct]) -> InputError:
+    """Word a decoder's error, with the field at fault first."""
+    problem, _, place = str(error).partition(" - at `$")
+    name = place.strip(".`")
+    choices = _choices(_types(shape).get(name))
+    hint = f" Choose from {listed(choices)}." if choices else ""
+    return InputError(f"{name or 'The request'}: {problem}.{hint}")
 
 
 def check_size(size: int, most: int) -> None:
@@ -103,7 +108,7 @@ def _choices(kind: object) -> list[str]:
 
 
 @cache
-def _types(shape: type[Request]) -> dict[str, Any]:
+def _types(shape: type[msgspec.Struct]) -> dict[str, Any]:
     return {field.encode_name: field.type for field in msgspec.structs.fields(shape)}
 
 

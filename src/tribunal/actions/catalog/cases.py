@@ -33,13 +33,13 @@ from tribunal.actions.catalog.seating import (
 )
 from tribunal.actions.court import Court
 from tribunal.actions.filing import Matter
-from tribunal.actions.hearings import Terms, open_hearing
+from tribunal.actions.hearings import Reopening, Terms, open_hearing
 from tribunal.actions.queued import queue_on_save
 from tribunal.actions.records import find_hearing, open_sitting
-from tribunal.decide.events import Appeal, Flags
+from tribunal.decide.events import Flags
 from tribunal.decide.files.case_file import read_case
 from tribunal.errors import Forbidden, InputError, WrongState
-from tribunal.hearing.events import Bond, RunResumed
+from tribunal.hearing.events import RunResumed
 from tribunal.hearing.steps import Refused
 from tribunal.intake.documents import document_text
 from tribunal.intake.tree import tree_of
@@ -243,7 +243,7 @@ async def _file(
     choice: PanelChoice,
     matter: Matter,
     terms: Terms,
-    appealed: tuple[Bond, Appeal] | None = None,
+    appealed: Reopening | None = None,
 ) -> Filed:
     async with open_bench(court, choice) as bench:
         sitting, journal = open_hearing(

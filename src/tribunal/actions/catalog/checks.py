@@ -7,7 +7,16 @@ from msgspec import Meta
 
 from tribunal.actions import verify as verifying
 from tribunal.actions.access import Caller
-from tribunal.actions.catalog.action import READERS, Name, Reply, Request, Seq, Upload, action
+from tribunal.actions.catalog.action import (
+    READERS,
+    Ledger,
+    Name,
+    Reply,
+    Request,
+    Seq,
+    Upload,
+    action,
+)
 from tribunal.actions.catalog.lookup import AboutRun, visible_run
 from tribunal.actions.catalog.wording import for_requests
 from tribunal.actions.court import Court
@@ -34,7 +43,7 @@ class _Trusting(Request, frozen=True, kw_only=True):
 class Verify(_Trusting, frozen=True, kw_only=True):
     """Give `events`, which is a ledger, or `runId`."""
 
-    events: msgspec.Raw = msgspec.field(default_factory=lambda: msgspec.Raw(b"null"))
+    events: Ledger = msgspec.field(default_factory=lambda: msgspec.Raw(b"null"))
     run_id: Name | None = None
 
 

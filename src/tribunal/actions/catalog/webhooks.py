@@ -71,5 +71,7 @@ def redeliver(court: Court, caller: Caller, request: Redeliver) -> Delivery:
 
 
 def _shown(it: outbox.Delivery) -> Delivery:
-    times = (it.due_ms, None) if it.state == "pending" else (None, it.due_ms)
-    return Delivery(it.id, it.endpoint, it.run, it.type, it.state, it.attempts, *times, it.answer)
+    due, settled = (it.due_ms, None) if it.state == "pending" else (None, it.due_ms)
+    return Delivery(
+        it.id, it.endpoint, it.run, it.type, it.state, it.attempts, due, settled, it.answer
+    )

@@ -15,7 +15,7 @@ from tribunal.actions.catalog.records import Hearing
 from tribunal.actions.pulse import pulse_of
 from tribunal.errors import Forbidden, TribunalError, Unauthorized
 from tribunal.review.view import PaperView
-from tribunal.server.agents.extras import Extras, may_relay, split
+from tribunal.server.agents.extras import Extras, may_relay, needs_credential, split
 from tribunal.server.site import Site
 
 FIRST_TICK_SECONDS, LONGEST_TICK_SECONDS = 0.05, 1.0
@@ -33,6 +33,8 @@ class Desk:
         with as_faults():
             action = find_action(name)
             if "credential" not in arguments:
+                if needs_credential(action, caller):
+                    raise Forbidden(f"{name} needs `credential`: a reviewer's, from `invite`.")
                 action.permit(caller)
             extras, request = await self.site.in_thread(split, action, arguments)
             if extras.credential:
@@ -68,7 +70,7 @@ class Desk:
             subject = on.account.run
         else:
             subject = on.id if isinstance(on, PaperView) else on.batch_id
-        async with aclosing(self.ticks(caller, how.wait_seconds)) as ticks:
+        async with aclosing(self.ticks(caller, how.wait_seconds or 0)) as ticks:
             async for _ in ticks:
                 pulse = await self.site.in_thread(pulse_of, self.site.court, subject)
                 if pulse.head != how.since_head if how.since_head else not pulse.busy:

@@ -15,6 +15,7 @@ from msgspec import Meta
 
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog.action import FILERS, Action, Name, Upload
+from tribunal.actions.catalog.arguments import misread
 from tribunal.errors import InputError
 from tribunal.server.schemas import Json
 
@@ -34,7 +35,7 @@ _FILE = {
 
 
 class Extras(msgspec.Struct, frozen=True, rename="camel"):
-    wait_seconds: Annotated[int, Meta(ge=0, le=MAX_WAIT_SECONDS, description=_WAIT)] = 0
+    wait_seconds: Annotated[int, Meta(ge=0, le=MAX_WAIT_SECONDS, description=_WAIT)] | None = None
     since_head: Annotated[Name, Meta(description=_SINCE)] | None = None
     credential: Annotated[Name, Meta(description=_CREDENTIAL)] | None = None
 
@@ -56,6 +57,11 @@ def may_relay(caller: Caller) -> bool:
     return caller.role in FILERS or caller.role == "participant"
 
 
+def needs_credential(action: Action, caller: Caller) -> bool:
+    """Say whether the caller may use an action, but only for an author or a reviewer."""
+    return not action.allows(caller) and may_relay(caller) and "credential" in extras_of(action)
+
+
 def split(action: Action, given: Mapping[str, Any]) -> tuple[Extras, bytes]:
     """Return the extras, and the request as the HTTP API would have it."""
     fields = {name: _written(value) for name, value in given.items()}
@@ -66,7 +72,7 @@ def split(action: Action, given: Mapping[str, Any]) -> tuple[Extras, bytes]:
             fields["file"] = _upload(fields["file"])
         return extras, msgspec.json.encode(fields)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"{error}.") from None
+        raise misread(error, Extras) from None
 
 
 def _written(value: object) -> msgspec.Raw:

@@ -18,7 +18,7 @@ from tribunal.actions.catalog import catalog
 from tribunal.actions.catalog.action import Action, Download
 from tribunal.actions.catalog.faults import Fault
 from tribunal.server.agents.desk import Desk, as_faults
-from tribunal.server.agents.extras import extras_of, may_relay, schema_of
+from tribunal.server.agents.extras import needs_credential, schema_of
 from tribunal.server.agents.instructions import INSTRUCTIONS, SUMMARY
 from tribunal.server.schemas import Json
 
@@ -66,7 +66,7 @@ def _tools_for(caller: Caller) -> list[types.Tool]:
     return [
         _tool(action, action.allows(caller))
         for action in catalog().values()
-        if action.allows(caller) or (may_relay(caller) and "credential" in extras_of(action))
+        if action.allows(caller) or needs_credential(action, caller)
     ]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from fastapi import FastAPI, Response
 
-from tribunal.actions.catalog.about import PackDetail
 from tribunal.actions.catalog.cases import CaseBody
+from tribunal.actions.catalog.packs import PackDetail
 from tribunal.actions.catalog.records import Hearing
 from tribunal.actions.people import stands
 from tribunal.decide.events import HearingStarted

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from fastapi import FastAPI, Response
 
-from tribunal.actions.catalog.about import Panels
+from tribunal.actions.catalog.panels import Panels
 from tribunal.actions.paper.team import Team
 from tribunal.errors import NotFound
 from tribunal.review import report
