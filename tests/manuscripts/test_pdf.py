@@ -220,15 +220,16 @@ def test_a_citation_that_latex_could_not_resolve_is_found(
     assert found == [("citation_not_listed", f"and so does rest {printed}")] * faults
 
 
-def test_a_raised_citation_that_latex_could_not_resolve_is_found(tmp_path, checked):
+@pytest.mark.parametrize(("font", "faults"), [("Helvetica-Bold", 1), ("Text", 0)])
+def test_a_raised_citation_that_latex_could_not_resolve_is_found(tmp_path, checked, font, faults):
     def draw(page):
         page.setCreator("TeX")
         lines(LINE, "Little is known about naps")(page)
-        page.setFont("Text", 6)
+        page.setFont(font, 6)
         page.drawString(72 + page.stringWidth("Little is known about naps", "Text", 9), 691, "?")
 
-    [finding] = checked(pdf(tmp_path, draw), "--offline")["findings"]
-    assert finding["quotation"] == "Little is known about naps[?]"
+    findings = checked(pdf(tmp_path, draw), "--offline")["findings"]
+    assert [it["quotation"] for it in findings] == ["Little is known about naps[?]"] * faults
 
 
 def blocks(page, *placed):
@@ -243,7 +244,7 @@ def blocks(page, *placed):
 
 @pytest.mark.parametrize("order", ["ACBD", "ABCD"], ids=["by chance", "between two parts"])
 def test_a_gap_across_both_columns_is_read_as_it_was_set(tmp_path, order):
-    places = {"A": (72, 700), "B": (310, 700), "C": (72, 600), "D": (310, 600)}
+    places = {"A": (72, 700), "B": (310, 700.5), "C": (72, 600), "D": (310, 600)}
     said = []
     path = pdf(tmp_path, lambda page: said.extend(blocks(page, *((n, *places[n]) for n in order))))
     assert " ".join(read_manuscript(path).text.split()) == " ".join(said)

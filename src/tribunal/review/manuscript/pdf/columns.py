@@ -125,7 +125,8 @@ def _left_goes_on(drawn: list[Line], band: list[Line], gutter: float) -> bool:
 
     The gap is then there by chance, as when both columns come to a heading at one height.
     """
-    below = (it for it in drawn if it.left < gutter and it.baseline > band[-1].baseline)
+    bottom = max(piece.baseline for piece in band)
+    below = (it for it in drawn if it.left < gutter and it.baseline > bottom)
     following = min(below, key=lambda it: it.baseline, default=None)
     right = {id(piece) for piece in band if piece.left >= gutter}
     return any(it is following for it in takewhile(lambda it: id(it) not in right, drawn))
@@ -180,8 +181,9 @@ def _line(words: list[Word], page: int) -> Line:
     parts = []
     for word in words:
         lifted = word.size < 0.9 * size and lead.baseline - word.baseline > 0.2 * size
-        # A raised question mark is a citation that LaTeX could not resolve.
-        text = raised(word.text).replace("?", "[?]") if lifted else word.text
+        text = raised(word.text) if lifted else word.text
+        if lifted and word.run.bold:  # LaTeX's unresolved citation. In a symbol font, it is a star.
+            text = text.replace("?", "[?]")
         parts.append(" " * word.spaced + text)
     text = "".join(parts).strip()
     right = max(word.right for word in words)

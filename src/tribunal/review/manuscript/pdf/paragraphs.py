@@ -21,6 +21,7 @@ from tribunal.review.manuscript.spelling import RAISED, lowered
 _ENDS_A_SENTENCE = re.compile(rf"[.!?:][)\"\u201d{RAISED},\u2013]*$")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[a-z\d)\]]{2}[.!?]) (?=[A-Z][a-z])")
 
+_CAPTION = re.compile(r"(?:table|figure|fig\.) [\dIVX]", re.I)
 _MAX_LISTS = 100
 
 _Block = tuple[Role, list[Line]]
@@ -211,10 +212,12 @@ class _Layout:
         """Find the unfinished paragraph that a footnote or a float cut off from this line."""
         if not line.text[:1].islower() or line.fixed:
             return None
-        for role, block in blocks[:-8:-1]:
+        recent = blocks[:-8:-1]
+        above = [block for _, block in recent if block[0].frame == line.frame]
+        floated = len(above) if above and _CAPTION.match(above[-1][0].text) else 0
+        for role, block in recent[floated:]:
             last = block[-1]
-            alike = role == "text" and (last.size, last.turn) == (line.size, line.turn)
-            if alike and block[0].frame != line.frame:
+            if role == "text" and last.size == line.size and last.turn == line.turn:
                 unfinished = not _ENDS_A_SENTENCE.search(last.text) and not self._is_short(last)
                 return block if unfinished and last.frame != line.frame else None
         return None
