@@ -18,7 +18,6 @@ def literature(scratch_home, monkeypatch):
     with serve_literature(CATALOGUE) as served:
         for name, address in served.environment.items():
             monkeypatch.setenv(name, address)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield served
 
 

@@ -198,6 +198,15 @@ def test_only_a_references_own_details_are_sent(tmp_path, checked, literature):
         assert private not in sent
 
 
+def test_a_service_on_this_machine_is_asked_through_no_proxy(monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{reserved.getsockname()[1]}")
+        assert look_up(cited(WORK, doi=True))[0].status == "found"
+
+
 def test_a_bad_address_is_named(monkeypatch):
     monkeypatch.setenv("TRIBUNAL_ARXIV_URL", "localhost:9")
     with pytest.raises(InputError, match="TRIBUNAL_ARXIV_URL"):

@@ -9,7 +9,7 @@ from tests.review.lab import DIMENSIONS, LENSES
 from tests.support import needs
 from tribunal.actions.paper.tally import tally_reviews
 from tribunal.errors import InputError
-from tribunal.intake.tree import parse_tree
+from tribunal.intake.tree import parse_tree, tree_of
 from tribunal.review.reading.rubrics import read_rubric
 from tribunal.review.rubric import STANDARD
 from tribunal.review.tally import Vote, displayed, tally
@@ -174,3 +174,11 @@ def test_the_command_applies_a_venues_rubric(tribunal, tmp_path):
 def test_a_bad_rubric_is_refused_with_its_cause(text, words):
     with pytest.raises(InputError, match=words):
         read_rubric(parse_tree(text, "venue.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("written", "recorded"),
+    [("6.50", "6.5"), ("6,5", "6.5"), ("10", "10"), ("10.0", "10"), ("1e1", "10"), ("0.0", "0")],
+)
+def test_a_threshold_is_recorded_alike_however_it_is_written(written, recorded):
+    assert read_rubric(tree_of({"accept_mean": written}, "rubric")).accept_mean == recorded

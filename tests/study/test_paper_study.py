@@ -72,6 +72,7 @@ def test_a_planted_effect_is_found_and_no_other(tribunal, court):
     tribunal("verify", judgement)
     judgement.write_text(re.sub(r'"overall":"\d+"', '"overall":"10"', judgement.read_text()))
     assert judgement.name in tribunal("study", "report", study, code=1).stderr
+    assert judgement.name in tribunal("study", "verify", study, "--json", code=1).stdout
 
 
 def test_the_starter_registers_with_the_twenty_questions(tribunal):

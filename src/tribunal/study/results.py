@@ -1,16 +1,19 @@
 """The results of a study: a file of JSON lines, one for each finished trial, only ever added to."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
 from tribunal.errors import TribunalError
-from tribunal.hearing.budget import Usage
+from tribunal.hearing.budget import Usage, usage_of
+from tribunal.hearing.events import Entry, ProviderCall
 from tribunal.intake.output import writing
 from tribunal.ledger.canonical import digest, encode
+from tribunal.study.models import RULES
 
 
 class Outcome(
@@ -49,6 +52,28 @@ class Result(Outcome, frozen=True, kw_only=True):
 
 _read = msgspec.json.Decoder(Result).decode
 _written = msgspec.json.Encoder(order="sorted").encode
+
+
+def outcome_of(
+    runs: Sequence[Sequence[Entry]],
+    scores: Mapping[str, float],
+    failure: str | None = None,
+    detail: object = None,
+) -> Outcome:
+    """Put a trial's scores beside what its runs cost. `detail` is a struct or a dict."""
+    entries = [entry for run in runs for entry in run]
+    calls = [it for _, it in entries if isinstance(it, ProviderCall)]
+    sat = {f"{it.provider}/{it.served_model or it.model}" if it.provider else RULES for it in calls}
+    return Outcome(
+        scores={name: float(score) for name, score in scores.items()},
+        usage=usage_of(entries),
+        seconds=sum(it.latency_ms for it in calls) / 1000,
+        failure=failure,
+        failed_calls=dict(Counter(it.failure.cause for it in calls if it.failure)),
+        sat=tuple(sorted(sat)),
+        runs={run[0].event.run_id: run[-1].event.hash for run in runs},
+        detail=msgspec.json.decode(msgspec.json.encode(detail or {})),
+    )
 
 
 def run_id(study: str, key: str) -> str:

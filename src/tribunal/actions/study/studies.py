@@ -24,8 +24,9 @@ from tribunal.study.locks import keep_locks
 from tribunal.study.protocol import prose
 from tribunal.study.runner import Progress, Watcher, run_trials, seat_all
 from tribunal.study.scores import write_scores
-from tribunal.study.site import Seating, Site, Usher
+from tribunal.study.site import Seating, Site
 from tribunal.study.study import Study, design_of, open_study
+from tribunal.study.usher import Usher
 
 
 @dataclass(frozen=True)

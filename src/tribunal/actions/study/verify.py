@@ -5,6 +5,7 @@
 3. registration: the protocol, its cases and its packs are as last registered, before any data.
 4. results: they are those that were logged.
 5. ledgers: each one verifies, ends where its result says, and gives that result's scores again.
+   Each judgement's recounts too, though the log does not cover it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -90,6 +91,10 @@ def _ledgers(study: Study) -> Finding:
         for it in results
         if (fault := next(_faults(study, it), None))
     ]
+    try:
+        study.design.judged(results, study.folder)
+    except TribunalError as error:
+        faults.append(str(error))
     if not results:
         return not_checked("ledgers", "no trial of this protocol has a result")
     return _judged("ledgers", faults, f"those of all {len(results):,} results verify")

@@ -1,10 +1,9 @@
 """The three services together: looking references up, and searching by topic."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import zip_longest
 from urllib.parse import urlsplit
@@ -15,7 +14,8 @@ from tribunal.errors import InputError
 from tribunal.review.literature.arxiv import Arxiv
 from tribunal.review.literature.cache import Cache, Records, sweep
 from tribunal.review.literature.crossref import Crossref
-from tribunal.review.literature.matching import differences, is_same_work, is_stamped_retracted
+from tribunal.review.literature.inquiry import Inquiry, conclude
+from tribunal.review.literature.matching import differences, is_same_work
 from tribunal.review.literature.model import Lookup, Search, Source
 from tribunal.review.literature.openalex import OpenAlex
 from tribunal.review.literature.ranking import keywords, rank
@@ -28,30 +28,6 @@ from tribunal.settings import Settings
 MAX_RESULTS = 100
 _MAX_KEYWORDS = 30
 _MAX_DETAILS = 300
-_UNINDEXED = re.compile(
-    r"https?://|www\.|\bInternet\]|\b(?:in press|in preparation|forthcoming|submitted|under review"
-    r"|unpublished|personal communication|package version|computer software)\b",
-    re.I,
-)
-_IN_A_JOURNAL = re.compile(r"\d+\s?\(\d+\)[,:]\s?\d|\d+[,:]\s?\d+[-\u2013]\d|\bpp\. ?\d")
-
-
-@dataclass
-class _Inquiry:
-    """What has been learnt about one reference."""
-
-    reference: Reference
-    record: Record | None = None
-    identified: bool = False  # Whether the reference's own DOI or arXiv id led to the record.
-    unknown_id: str = ""
-    obstacles: list[str] = field(default_factory=list)
-
-    async def ask(self, question: Awaitable[Records]) -> Records:
-        try:
-            return await question
-        except Unreachable as error:
-            self.obstacles.append(str(error))
-            return ()
 
 
 @dataclass(frozen=True)
@@ -89,7 +65,7 @@ class Library:
 
     async def look_up(self, references: Sequence[Reference]) -> tuple[Lookup, ...]:
         """Say what the services know of each reference, sending only its own details."""
-        inquiries = [_Inquiry(reference) for reference in references]
+        inquiries = [Inquiry(reference) for reference in references]
         await self._by_arxiv_id([inquiry for inquiry in inquiries if inquiry.reference.arxiv])
         await asyncio.gather(*map(self._identify, inquiries))
         dois = [i.record.doi for i in inquiries if i.record and i.record.doi]
@@ -97,9 +73,9 @@ class Library:
             notices, caveat = await self.crossref.retractions(dois), ""
         except Unreachable as error:
             notices, caveat = {}, f" Retraction notices were not searched: {error}."
-        return tuple(_conclude(inquiry, notices, caveat) for inquiry in inquiries)
+        return tuple(conclude(inquiry, notices, caveat) for inquiry in inquiries)
 
-    async def _by_arxiv_id(self, inquiries: list[_Inquiry]) -> None:
+    async def _by_arxiv_id(self, inquiries: list[Inquiry]) -> None:
         try:
             found = await self.arxiv.by_ids([inquiry.reference.arxiv for inquiry in inquiries])
         except Unreachable as error:
@@ -112,13 +88,13 @@ class Library:
             else:
                 inquiry.unknown_id = f"arXiv id {inquiry.reference.arxiv}"
 
-    async def _identify(self, inquiry: _Inquiry) -> None:
+    async def _identify(self, inquiry: Inquiry) -> None:
         if inquiry.reference.doi:
             await self._by_doi(inquiry, inquiry.reference.doi)
         if inquiry.record is None:
             await self._by_details(inquiry)
 
-    async def _by_doi(self, inquiry: _Inquiry, doi: str) -> None:
+    async def _by_doi(self, inquiry: Inquiry, doi: str) -> None:
         records = await inquiry.ask(self.crossref.by_doi(doi))
         records += await inquiry.ask(self.openalex.by_doi(doi))
         if records:
@@ -135,7 +111,7 @@ class Library:
         except Unreachable as error:
             inquiry.obstacles.append(str(error))
 
-    async def _by_details(self, inquiry: _Inquiry) -> None:
+    async def _by_details(self, inquiry: Inquiry) -> None:
         """Search each service in turn, until one has the work exactly as it is cited."""
         reference = inquiry.reference
         title = reference.title[:_MAX_DETAILS]
@@ -158,54 +134,6 @@ class Library:
         inquiry.record = next(iter(candidates), None)
 
 
-def _conclude(inquiry: _Inquiry, notices: dict[str, Records], caveat: str) -> Lookup:
-    reference, record = inquiry.reference, inquiry.record
-    faults = differences(reference, record) if record else []
-    # A near miss proves nothing while a service that may hold the exact work is silent.
-    if record is None or (faults and inquiry.obstacles and not inquiry.identified):
-        return _without_record(inquiry)
-    source = replace(record.source, excerpt="")
-    where = f"{source.origin} ({source.address})"
-    notice = notices.get(record.doi)
-    withdrawn = bool(source.retracted or notice or is_stamped_retracted(record))
-    if withdrawn and (not faults or is_same_work(reference, record)):
-        see = f" The notice is {notice[0].source.address}." if notice else ""
-        explanation = f"This work has been retracted or withdrawn, according to {where}.{see}"
-        return Lookup("retracted", explanation, replace(source, retracted=True))
-    if faults:
-        return Lookup("mismatched", f"At {where}, {' and '.join(faults)}.", source)
-    if inquiry.unknown_id:
-        explanation = f"The work is at {where}, but the {inquiry.unknown_id} does not exist."
-        return Lookup("mismatched", explanation, source)
-    caveat = caveat if record.doi else ""
-    if not inquiry.identified and (reference.doi or reference.arxiv):
-        caveat += " The DOI or arXiv id that the entry gives could not be checked."
-    return Lookup("found", f"Found at {where}.{caveat}", source)
-
-
-def _without_record(inquiry: _Inquiry) -> Lookup:
-    reference = inquiry.reference
-    if inquiry.obstacles:
-        reasons = "; ".join(dict.fromkeys(inquiry.obstacles))
-        return Lookup("could_not_check", f"Not checked: {reasons}.")
-    if inquiry.unknown_id:
-        return Lookup(
-            "not_found",
-            f"The {inquiry.unknown_id} does not exist, and no search found the work either.",
-        )
-    if not keywords(reference.title):
-        return Lookup("could_not_check", "No title, DOI or arXiv id could be read from the entry.")
-    if _UNINDEXED.search(reference.text) and not _IN_A_JOURNAL.search(reference.text):
-        return Lookup(
-            "could_not_check", "The services do not list web pages, software or unpublished work."
-        )
-    return Lookup(
-        "not_found",
-        "Crossref, OpenAlex and arXiv have no such work. They miss some books, theses and "
-        "reports, so check it against the original.",
-    )
-
-
 @asynccontextmanager
 async def open_library(settings: Settings) -> AsyncIterator[Library]:
     """Open the services that the settings name. Nothing is sent until something is asked."""
@@ -219,7 +147,6 @@ async def open_library(settings: Settings) -> AsyncIterator[Library]:
         headers={"User-Agent": f"tribunal/{version('tribunal')}"},
         timeout=aiohttp.ClientTimeout(total=20, connect=5),
         cookie_jar=aiohttp.DummyCookieJar(),
-        trust_env=True,
     ) as session:
 
         def connect(

@@ -91,11 +91,14 @@ class Service:
         import aiohttp
         from yarl import URL
 
+        from tribunal.panel.transport import proxy_for
+
         await sleep(self._book(self.gaps[kind]))
         url = URL(str(URL(self.address)).rstrip("/") + path, encoded=True)
+        asked = {**query, **self.credentials}
         # No error of the client is quoted or chained: its text holds the address, and so the key.
         try:
-            async with self.session.get(url, params={**query, **self.credentials}) as reply:
+            async with self.session.get(url, params=asked, proxy=proxy_for(self.address)) as reply:
                 self._obey(kind, reply.headers)
                 if reply.status == HTTPStatus.NOT_FOUND and kind == "record":
                     return None

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from tribunal.errors import InputError
 from tribunal.intake.names import name_key
 from tribunal.intake.node import Node
-from tribunal.review.reading.rubrics import read_decimal
+from tribunal.review.reading.rubrics import exact, read_decimal
 from tribunal.review.records import Comment, FollowUp, Notes, Review, Severity
 from tribunal.review.rubric import Rubric
 from tribunal.review.tally import Recommendation, Vote
@@ -81,8 +81,8 @@ def _grades(given: dict[str, Node], rubric: Rubric) -> tuple[tuple[str, ...], Re
         items = [by_name[name] for name in names]
     elif len(items := scores.value) != len(names):
         raise scores.error(f"give {len(names)} scores, for {', '.join(names)}.")
-    exact = tuple(f"{read_decimal(item, 0, rubric.top_score):f}" for item in items)
-    return exact, given["recommendation"].choice(get_args(Recommendation))
+    read = tuple(exact(item, 0, rubric.top_score) for item in items)
+    return read, given["recommendation"].choice(get_args(Recommendation))
 
 
 def _remarks(given: dict[str, Node]) -> tuple[str, tuple[Comment, ...], tuple[FollowUp, ...]]:

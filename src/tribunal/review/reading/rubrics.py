@@ -31,7 +31,7 @@ def read_rubric(tree: Node) -> Rubric:
 
     def threshold(key: str, standard: str) -> str:
         if key in given:
-            return f"{read_decimal(given[key], 0, top):f}"
+            return exact(given[key], 0, top)
         if top != STANDARD.top_score:
             raise tree.error(f"with a top_score of {top}, the standard {key} does not fit. Add it.")
         return standard
@@ -63,6 +63,12 @@ def read_decimal(node: Node, least: int, most: int) -> Decimal:
             return number.copy_abs()
     subject = node.key or "a score"
     raise node.error(f"{subject} must be a number from {least} to {most}, not {text[:40]!r}.")
+
+
+def exact(node: Node, least: int, most: int) -> str:
+    """Read a number for the record, where 6.50 and 6.5 are one."""
+    whole, _, fraction = f"{read_decimal(node, least, most):f}".partition(".")
+    return f"{whole}.{fraction}".rstrip("0").removesuffix(".")
 
 
 def _aspects(node: Node | None, standard: tuple[Aspect, ...]) -> tuple[Aspect, ...]:

@@ -20,8 +20,7 @@ from tribunal.ledger.scorecard import score
 from tribunal.study.decisions.observed import Observed, observe
 from tribunal.study.decisions.tampering import caught, verifies
 from tribunal.study.decisions.tasks import Task
-from tribunal.study.results import Outcome
-from tribunal.study.site import outcome_of
+from tribunal.study.results import Outcome, outcome_of
 
 METRICS = {
     "right": "Decided as labelled, of the cases that can be decided. A referral is not right",

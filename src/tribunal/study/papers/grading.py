@@ -8,7 +8,7 @@ from tribunal.intake.node import Node
 from tribunal.ledger.seal import Openings
 from tribunal.panel.seat import Prompt, Question
 from tribunal.review.prompts import fenced
-from tribunal.review.reading.rubrics import read_decimal
+from tribunal.review.reading.rubrics import exact
 
 JUDGE = "judge"
 OVERALL = "overall"
@@ -52,10 +52,10 @@ def _read(reply: object) -> Grades:
     grades = read_as(Grades, reply)
     given = (Node(getattr(grades, name), "the reply", key=name) for name in NAMES)
     try:
-        exact = {it.key: f"{read_decimal(it, LEAST, MOST):f}" for it in given}
+        scores = {it.key: exact(it, LEAST, MOST) for it in given}
     except InputError as error:
         raise Unreadable(str(error)) from None
-    return Grades(reasons=grades.reasons, **exact)
+    return Grades(reasons=grades.reasons, **scores)
 
 
 def _script(started: Started, openings: Openings) -> Script[None]:

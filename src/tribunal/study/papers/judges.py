@@ -18,10 +18,10 @@ from tribunal.study.models import read_models
 from tribunal.study.papers.family import kin
 from tribunal.study.papers.grading import GRADING, JUDGE, KIND, LEAST, MOST, NAMES, Exhibit, Started
 from tribunal.study.papers.ledgers import finished_run
-from tribunal.study.results import Outcome
+from tribunal.study.results import Outcome, outcome_of
 from tribunal.study.runner import together
 from tribunal.study.sheets import Rating, Scale
-from tribunal.study.site import Site, Unfinished, outcome_of
+from tribunal.study.site import Site, Unfinished
 
 PEOPLE = "people"
 

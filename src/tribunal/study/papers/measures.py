@@ -13,8 +13,7 @@ from tribunal.review.records import DraftSaved, VersionFiled
 from tribunal.study.papers.arms import Recipe
 from tribunal.study.papers.ledgers import paper_in
 from tribunal.study.papers.sources import Mark, Shelf
-from tribunal.study.results import Outcome, Result
-from tribunal.study.site import outcome_of
+from tribunal.study.results import Outcome, Result, outcome_of
 
 HAS_MATCHED = "it has spent what the arm that it matches did"
 """Why a matched control is stopped. A run that is stopped for any other reason has failed."""
