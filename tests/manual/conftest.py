@@ -37,7 +37,7 @@ def any_model(request):
         return World().judge(request)
     if {"title", "scores"} & wanted.keys():
         return Models.usual(request)
-    return {name: ANSWERS.get(name, True) for name in wanted}
+    return {name: ANSWERS.get(name.replace("answer", "q"), True) for name in wanted}
 
 
 @pytest.fixture

@@ -168,7 +168,7 @@ def a_receiver_that_has_gone(reader):
 def a_failed_delivery(reader):
     reader.keep(serving(worker=False))
     hear(reader)
-    listed = 'tribunal call list_deliveries \'{"state": "failed"}\''
+    listed = 'tribunal call list_deliveries \'{"status": "failed"}\''
     reader.values["msg_\u2026"] = until(lambda: re.search(r"msg_[\w-]+", reader.type(listed)))[0]
 
 
@@ -224,6 +224,11 @@ def manuscripts_of_the_readers_own(reader):
     Path("reviews.json").write_text(json.dumps({"round": 1, "reviews": reviews}))
 
 
+@before("review", "tribunal paper research")
+def a_local_model(reader):
+    reader.setenv("TRIBUNAL_MODEL", "any")
+
+
 @before("review", "TRIBUNAL_PAPER_TOKEN")
 def the_reviewers_credential(reader):
     secret = max(reader.output.split(), key=len)
@@ -262,7 +267,7 @@ def rate(sheet, filled, columns):
 @before("studies", "tribunal study register")
 def a_small_study_of_the_readers_model(reader):
     one_case = {"tasks": ["lending/modest-debts"], "seeds": [0], "spans": 1}
-    amend("clerk-helps/protocol.yaml", models="local/any", **one_case)
+    amend("clerk-helps/protocol.yaml", **one_case)
 
 
 @before("studies", "tribunal study judge clerk-helps --ratings")

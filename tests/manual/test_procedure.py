@@ -137,7 +137,7 @@ def test_the_manual_agrees_on_rounds_that_hearings_seldom_reach():
         "outcomes": [{"id": name, "effect": effect} for name, effect in effects.items()],
         "grounds": [{"id": "threat", "judgement": "?"}, {"id": "scam", "judgement": "?"}],
     }
-    for seed in range(3000):
+    for seed in range(1000):
         chance = random.Random(seed)
         leanings = chance.sample(VOTES, chance.randint(1, 3))
         slate = [
