@@ -16,7 +16,7 @@ from tribunal.intake.names import listed, suggest
 from tribunal.intake.text import read_text
 
 MAX_BYTES = 1_000_000
-VERSION = 1
+FORMAT = 1
 TOKEN_VARIABLE = "TRIBUNAL_TOKEN"
 TABLES = ("panels", "providers", "models", "log", "retention", "papers", "server", "webhooks")
 
@@ -117,13 +117,13 @@ def _toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to read.") from None
-    if (version := document.pop("version", VERSION)) != VERSION or version is True:
+    if (written := document.pop("format", FORMAT)) != FORMAT or written is True:
         raise InputError(
-            f"{path}: this Tribunal reads settings of version {VERSION}, not {version!r:.40}. "
-            f"Upgrade Tribunal, or write version = {VERSION}."
+            f"{path}: this Tribunal reads settings of format {FORMAT}, not {written!r:.40}. "
+            f"Upgrade Tribunal, or write format = {FORMAT}."
         )
     for key, value in document.items():
-        _require_known(path, "", key, ("version", "panel", *TABLES))
+        _require_known(path, "", key, ("format", "panel", *TABLES))
         if key == "panel" and not isinstance(value, str):
             raise InputError(f"{path}: panel must be a name in quotes. Define it in [panels.NAME].")
         if key != "panel" and not isinstance(value, dict):

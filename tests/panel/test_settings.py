@@ -94,9 +94,9 @@ def test_a_section_joins_both_files_and_a_mistake_names_its_own():
     ("text", "message"),
     [
         ("[pappers]", "pappers is not a setting. Did you mean 'papers'"),
-        ("version = 2\n[novelty]", "settings of version 1, not 2. Upgrade"),
-        ('version = "1"', "settings of version 1, not '1'"),
-        ("version = 1\n[novelty]", "novelty is not a setting"),
+        ("format = 2\n[novelty]", "settings of format 1, not 2. Upgrade"),
+        ('format = "1"', "settings of format 1, not '1'"),
+        ("format = 1\n[novelty]", "novelty is not a setting"),
         ("papers = 1", r"papers must be a table"),
         ("[panel]\nx = 1", r"panel must be a name"),
         ("[papers]\ntimout = 1", "papers.timout is not a setting. Did you mean 'timeout'"),
