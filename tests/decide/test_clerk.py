@@ -158,4 +158,4 @@ def test_numbers_are_read_as_people_write_them(text, values):
     ],
 )
 def test_a_value_is_never_rounded_onto_a_threshold(value, kind, text):
-    assert write_number(value, kind, "$", {Fraction("0.45"), Fraction("0.95")}) == text
+    assert write_number(value, kind, "$", frozenset({Fraction("0.45"), Fraction("0.95")})) == text

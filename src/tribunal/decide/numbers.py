@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -124,7 +124,8 @@ def numbers_in(text: str) -> tuple[Number, ...]:
     return tuple(numbers)
 
 
-def write_number(value: Fraction, kind: str, currency: str, thresholds: Set[Fraction]) -> str:
+@lru_cache(maxsize=1024)
+def write_number(value: Fraction, kind: str, currency: str, thresholds: frozenset[Fraction]) -> str:
     """Write a value for people, with digits enough that it never seems to sit on a threshold."""
     scale, places = (100, 1) if kind == "ratio" else (1, 2)
     if kind != "money" and (value * scale * 10**4).denominator == 1:
