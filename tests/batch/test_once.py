@@ -23,7 +23,7 @@ def test_the_same_rows_in_any_file_order_or_spelling_are_not_decided_again(backe
     respelt = (
         "Race;Loan to Value;ID;Monthly Income;Monthly Debt;Credit Score\r\n"
         "Ruritanian;82%;r;$7.200,00;2050,0;\r\nFreedonian;0,820;d;4000;2000;690\r\n"
-        "Ruritanian;0,82;a;7200;2050;690\r\n"
+        "RURITANIAN.;0,82;a;7200;2050;690\r\n"
     )
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.active.append(HEADER.strip().split(","))

@@ -73,7 +73,7 @@ def test_ages_and_birth_dates_go_in_bands():
 @pytest.mark.parametrize(
     ("fact", "values", "groups"),
     [
-        (RACE, ["F", "female", "Female", "M"], [("Female or F", 15), ("M", 5)]),
+        (RACE, ["F", "female.", "Female", "M"], [("Female or F", 15), ("M", 5)]),
         (RACE, ["S", "Single", "Separated"], [("S", 5), ("Separated", 5), ("Single", 5)]),
         (replace(RACE, choices=("A", "AB")), ["A", "AB"], [("A", 5), ("AB", 5)]),
         (

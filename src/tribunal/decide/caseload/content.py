@@ -1,5 +1,6 @@
 """What a row says, apart from how it is spelt: 7200 and $7,200.00 are one."""
 
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 
@@ -16,7 +17,16 @@ def content_of(pack: Pack, case: Submission) -> str:
 
 def plain_facts(pack: Pack, facts: Mapping[str, str]) -> dict[str, str]:
     numeric = {fact.id for fact in pack.facts if fact.kind in NUMERIC}
-    return {name: _plain(it) if name in numeric else it for name, it in facts.items()}
+    protected = {fact.id for fact in pack.facts if fact.protected}
+    return {
+        name: _plain(it) if name in numeric else group_key(it) if name in protected else it
+        for name, it in facts.items()
+    }
+
+
+def group_key(value: str) -> str:
+    """No seat reads a protected fact, so its case, width, spacing and full stop say nothing."""
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
 
 
 def _plain(number: str) -> str:

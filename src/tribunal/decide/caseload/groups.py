@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from tribunal.decide.caseload.content import group_key
 from tribunal.decide.caseload.rates import Estimate, rate, ratio
 from tribunal.decide.pack import Fact, Pack
 
@@ -51,7 +52,7 @@ class GroupCounts:
 
     def add(self, facts: Mapping[str, str], outcome: str) -> None:
         name = self._name(facts.get(self._fact.id))
-        key = " ".join(name.casefold().split())
+        key = group_key(name)
         if key not in self._counts and len(self._counts) >= MOST_GROUPS:
             key = name = POOLED
         self._spellings[key] = min(name, self._spellings.get(key, name))
