@@ -47,6 +47,7 @@ def test_pages_full_of_markup(tabs, service):
         assert_text_stayed_text(tab)
         shown = tab.inner_text("main")
         assert MARKUP in shown or name in shown, path
+        assert tab.get_by_role("cell", name="None", exact=True).count() == 0, path
 
     tab.goto(f"/new?pack={LENDING}")
     tab.get_by_label("Credit score").fill("<img id=planted src=x>")
