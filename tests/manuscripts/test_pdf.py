@@ -250,6 +250,19 @@ def test_a_gap_across_both_columns_is_read_as_it_was_set(tmp_path, order):
     assert " ".join(read_manuscript(path).text.split()) == " ".join(said)
 
 
+def test_a_tables_rows_of_figures_stay_apart(tmp_path):
+    table = [("Nap", "14.2", "12 (40%)"), ("wide awake", "\u221212.1", "< .001")]
+
+    def draw(page):
+        lines(LINE, LINE, "Table 1: Words recalled.")(page)
+        for number, row in enumerate(table):
+            for left, cell in zip((72, 150, 190), row, strict=True):
+                page.drawString(left, 664 - 12 * number, cell)
+
+    passages = read_manuscript(pdf(tmp_path, draw)).passages
+    assert [it.text for it in passages if it.role == "table"] == [*map(" | ".join, table)]
+
+
 def test_a_sentence_goes_on_past_a_footnote_and_a_table(tmp_path):
     def foot(page):
         lines(LINE, LINE, "The interaction with the second list's diffi-")(page)

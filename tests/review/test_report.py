@@ -2,8 +2,9 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
-from tests.review.lab import CLAIM, DRAFT, comment, review
+from tests.review.lab import CLAIM, DRAFT, REVISED, comment, review
 from tests.support import needs
+from tribunal.cli.paper.output import print_paper
 from tribunal.review.records import Draft
 from tribunal.review.report import render
 
@@ -74,3 +75,12 @@ def test_a_verdict_that_deserves_doubt_says_why(lab):
 def test_a_paper_with_no_draft_or_no_review_has_a_report(lab, format):
     assert "Do hedgerows help bees?" in render(lab.get(lab.open(draft=None)), format)
     assert "Unreviewed" in render(lab.get(lab.open(mode="solo")), format)
+
+
+def test_the_terminal_quotes_each_earlier_point(lab, capsys):
+    id = lab.open()
+    lab.round(id, review(5, "revise"), skeptic=review(5, "revise", comments=[comment(CLAIM)]))
+    print_paper(lab.save(id, REVISED, "P1: Hedged."))
+    shown = " ".join(capsys.readouterr().out.split())
+    assert f"Not judged P1: \u201c{CLAIM}\u201d" in shown
+    assert "Author: Hedged." in shown

@@ -133,11 +133,9 @@ def _print_points(version: VersionView) -> None:
     for item in version.earlier:
         status = item.progress.status if item.progress else "not judged"
         say()
-        field(status.capitalize(), f"{item.point.id}: {item.point.text}", COLOURS.get(status))
-        field(
-            "",
-            f"{item.progress.why if item.progress else ''}\nAuthor: {item.answer or 'no answer'}",
-        )
+        point, why = item.point, item.progress.why if item.progress else ""
+        field(status.capitalize(), f"{point.id}: “{point.quotation}”", COLOURS.get(status))
+        field("", f"{point.text}\n{why}\nAuthor: {item.answer or 'no answer'}")
     for point in version.points:
         say()
         source = point.kind.replace("_", " ") or point.source

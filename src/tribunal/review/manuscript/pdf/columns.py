@@ -11,6 +11,7 @@ from tribunal.review.manuscript.spelling import raised
 
 _GAP_EMS = 0.85  # Wider than a space between words, narrower than the gutter between columns.
 _PROSE = 22  # Characters in a stretch that is a line of prose rather than a table's cell.
+_FIGURES = re.compile(r"\W*\d[\W\d]*")
 _MAX_COLUMNS_DEPTH = 2
 _USUAL_LEADING = 13.0
 
@@ -28,6 +29,7 @@ class Line:
     page: int
     turn: int
     column: tuple[int, ...] = ()
+    tabular: bool = False
 
     @property
     def bold(self) -> bool:
@@ -168,7 +170,16 @@ def _joined(row: list[Line], column: tuple[int, ...]) -> Line:
     for before, piece in pairwise(row):
         touching = abs(piece.left - before.right) < 0.1 * piece.size
         words += [replace(piece.words[0], spaced=not touching), *piece.words[1:]]
-    return replace(row[0] if len(row) == 1 else _line(words, row[0].page), column=column)
+    line = replace(row[0] if len(row) == 1 else _line(words, row[0].page), column=column)
+    cells = " | ".join(piece.text for piece in row)
+    return replace(line, text=cells, tabular=True) if _is_tabular(row) else line
+
+
+def _is_tabular(row: list[Line]) -> bool:
+    """Whether these are a table's cells: three or more, well apart, and half of them figures."""
+    apart = all(b.left - a.right > _GAP_EMS * b.size for a, b in pairwise(row))
+    figures = sum(bool(_FIGURES.fullmatch(piece.text)) for piece in row)
+    return len(row) >= 3 and apart and 2 * figures >= len(row)
 
 
 def _line(words: list[Word], page: int) -> Line:

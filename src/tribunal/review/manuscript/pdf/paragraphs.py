@@ -201,18 +201,20 @@ class _Layout:
             if not current or self._breaks(current[-1], line):
                 current = self._resumed(blocks, line) or []
                 if not current:
-                    role: Role = (
-                        "heading" if self._is_heading(line) else "code" if line.fixed else "text"
-                    )
-                    blocks.append((role, current))
+                    blocks.append((self._role(line), current))
             current.append(line)
         return iter(blocks)
 
+    def _role(self, line: Line) -> Role:
+        if self._is_heading(line):
+            return "heading"
+        return "code" if line.fixed else "table" if line.tabular else "text"
+
     def _resumed(self, blocks: list[_Block], line: Line) -> list[Line] | None:
         """Find the unfinished paragraph that a footnote or a float cut off from this line."""
-        if not line.text[:1].islower() or line.fixed:
+        if not line.text[:1].islower() or line.fixed or line.tabular:
             return None
-        recent = blocks[:-8:-1]
+        recent = [it for it in blocks[:-60:-1] if it[0] != "table"][:7]
         above = [block for _, block in recent if block[0].frame == line.frame]
         floated = len(above) if above and _CAPTION.match(above[-1][0].text) else 0
         for role, block in recent[floated:]:
@@ -223,6 +225,8 @@ class _Layout:
         return None
 
     def _breaks(self, line: Line, following: Line) -> bool:
+        if line.tabular or following.tabular:
+            return True
         resized = abs(line.size - following.size) > 0.08 * line.size
         if resized or line.turn != following.turn or line.fixed != following.fixed:
             # A split word goes on in any type, but not into a footnote or a caption.
