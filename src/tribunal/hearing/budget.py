@@ -30,11 +30,11 @@ class Usage(Struct, rename="camel"):
             self.unpriced += 1
 
 
-def usage_of(entries: Iterable[Entry], seat_id: str | None = None) -> Usage:
-    """Add up the calls of a run, or of one of its seats."""
+def usage_of(entries: Iterable[Entry]) -> Usage:
+    """Add up the calls of a run."""
     usage = Usage()
     for _, payload in entries:
-        if isinstance(payload, ProviderCall) and seat_id in (None, payload.seat_id):
+        if isinstance(payload, ProviderCall):
             usage.add(payload)
     return usage
 
