@@ -21,6 +21,7 @@ from tribunal.errors import InputError
 from tribunal.hearing.events import HumanIntervention
 from tribunal.hearing.sitting import Sitting
 from tribunal.store import runs
+from tribunal.store.agent_tasks import Wanted, find_tasks, keep_task
 from tribunal.store.commit import Conflict
 from tribunal.store.runs import find_run, list_runs
 
@@ -122,6 +123,20 @@ def test_an_appeal_that_a_sign_off_has_overtaken_is_not_heard_as_if_unsigned(cou
     assert people.history(court, run_id).appeals == []
     later = heard(lodge_appeal(court, run_id, "Please look again."))
     assert [it.id for it in people.history(court, run_id).appeals] == [later.run]
+
+
+def test_a_task_counts_as_changed_when_its_hearing_is_signed(court):
+    first, second = (file_run(court, status="referred", at=at) for at in (10, 20))
+    for run_id in (first, second):
+        keep_task(court.database, run_id, "Ada", "")
+    file_run(court, parent=first, procedure="signoff", at=30)
+
+    def found(since=0, **options):
+        rows, _ = find_tasks(court.database, Wanted("Ada", since_ms=since), 5, **options)
+        return [(row.run, row.updated_ms) for row in rows]
+
+    assert found() == [(first, 30), (second, 20)]
+    assert (found(25), found(before=(30, first))) == ([(first, 30)], [(second, 20)])
 
 
 def test_a_case_is_heard_referred_and_signed_once(court):

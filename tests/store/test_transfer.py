@@ -21,6 +21,8 @@ from tribunal.actions.court import Court
 from tribunal.actions.move import move_store
 from tribunal.actions.verify import verify, verify_bytes
 from tribunal.errors import InputError, WrongState
+from tribunal.guard import record
+from tribunal.guard.audit import record_path
 from tribunal.settings import Settings
 from tribunal.store import transfer
 from tribunal.store.database import StoreError
@@ -205,3 +207,22 @@ def test_a_backup_of_a_later_releases_store_is_refused_by_its_own_name(court, el
     Path("backup/manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(InputError, match=r"^backup was written by a later release"):
         restore(elsewhere("sqlite"), Path("backup"))
+
+
+def test_a_backup_carries_the_guards_record_and_replaces_none(sqlite, court, elsewhere, tmp_path):
+    def guard(home):
+        said = {"agent": "claude", "decision": "allow", "rule": "read", "reason": ""}
+        record.append(str(record_path(home).parent), said)
+        return record_path(home).read_bytes()
+
+    chain = guard(court.settings.home)
+    log.checkpoint(court)
+    record_path(court.settings.home).write_bytes(chain + b'{"hash":"half a line')
+    back_up(court, Path("backup"))
+    restore(new := elsewhere("sqlite"), Path("backup"))
+    restored = record_path(new.settings.home)
+    assert (restored.read_bytes(), restored.stat().st_mode & 0o077) == (chain, 0)
+    assert problems(new) == ""
+    own = guard(tmp_path / "used")
+    restore(elsewhere("sqlite", tmp_path / "used"), Path("backup"))
+    assert record_path(tmp_path / "used").read_bytes() == own

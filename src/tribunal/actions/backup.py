@@ -5,6 +5,7 @@ A backup is a folder that only its owner can open:
     manifest.json   the format, its version, and the SHA-256 of every other file
     store.db        one moment of the store, as a SQLite file
     keys/           the key folder
+    guard.jsonl     the guard's record, if this machine has one
 """
 
 import errno
@@ -12,8 +13,9 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
@@ -22,8 +24,9 @@ import msgspec
 
 from tribunal.actions.court import Court
 from tribunal.errors import InputError
-from tribunal.intake.output import writing
-from tribunal.intake.text import read_bytes
+from tribunal.guard.audit import record_path
+from tribunal.intake.output import replacing, writing
+from tribunal.intake.text import open_file, read_bytes
 from tribunal.store.checkpoints import current_key, latest_checkpoint
 from tribunal.store.database import Database, UnknownSchema, Unwritable, sqlite_url
 from tribunal.store.keyring import Keyring
@@ -31,9 +34,9 @@ from tribunal.store.log import Log
 from tribunal.store.transfer import Copied, copy_store
 
 VERSION = 1
-MANIFEST, STORE, KEYS = "manifest.json", "store.db", "keys"
+MANIFEST, STORE, KEYS, GUARD = "manifest.json", "store.db", "keys", "guard.jsonl"
 
-_MEMBER = re.compile(rf"{re.escape(STORE)}|{KEYS}/\w+\.\w+")
+_MEMBER = re.compile(rf"{re.escape(STORE)}|{re.escape(GUARD)}|{KEYS}/\w+\.\w+")
 
 
 class _Label(msgspec.Struct, frozen=True, rename="camel"):
@@ -70,6 +73,8 @@ def back_up(court: Court, folder: Path, *, signing_key: bool = True) -> BackedUp
         ):
             copied, key = copy_store(source, target), current_key(Log(source))
         keys.fill_from(court.keyring, "pub", *(["key"] if signing_key else []))
+        if (guarded := record_path(court.settings.home)).exists():
+            _copy_record(guarded, draft / GUARD)  # Last, so that it has every head in the log.
         lacks_key = key is not None and keys.signer(key) is None
         files = (path for path in sorted(draft.rglob("*")) if path.is_file())
         digests = {path.relative_to(draft).as_posix(): _digest(path) for path in files}
@@ -96,7 +101,7 @@ def _drafted(folder: Path) -> Iterator[Path]:
 
 def restore(court: Court, folder: Path) -> Copied:
     """Fill this installation's store, which must be empty, from a backup. That is only read."""
-    _check(folder)
+    members = _checked(folder)
     home = court.settings.home
     with writing(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -113,10 +118,13 @@ def restore(court: Court, folder: Path) -> Copied:
             court.keyring.fill_from(Keyring(folder / KEYS), "pub", "key", "checkpoint")
             if last := latest_checkpoint(source):
                 court.keyring.assign(last.origin, court.database.name)
+            if GUARD in members and not record_path(home).exists():
+                _copy_record(folder / GUARD, record_path(home))
     return copied
 
 
-def _check(folder: Path) -> None:
+def _checked(folder: Path) -> Collection[str]:
+    """Return the names of a backup's files, if all are as they were written."""
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder} is not a backup: it has no {MANIFEST}.")
     data = read_bytes(folder / MANIFEST, limit=10**7)
@@ -133,6 +141,15 @@ def _check(folder: Path) -> None:
             raise InputError(f"{folder / name} cannot be read: {error.strerror}.") from None
         if not sound:
             raise InputError(f"{folder / name} is not as it was backed up. Use another backup.")
+    return manifest.files
+
+
+def _copy_record(source: Path, target: Path) -> None:
+    """Copy the guard's chain privately, less a line that is still being written."""
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    with open_file(source) as lines, replacing(target) as copy:
+        copy.writelines(takewhile(lambda line: line.endswith(b"\n"), lines))
+    target.chmod(0o600)
 
 
 def _digest(path: Path) -> str:

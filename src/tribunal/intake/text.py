@@ -72,9 +72,11 @@ def read_bytes(path: str | Path, *, limit: int) -> bytes:
     """Return the content of a file of at most `limit` bytes."""
     with open_file(path) as file:
         try:
-            if os.fstat(file.fileno()).st_size > limit:
+            if (size := os.fstat(file.fileno()).st_size) > limit:
                 raise too_big(path, limit)
-            data = file.read(limit + 1)
+            data = file.read(size + 1)  # Asking for the limit would set that much memory aside.
+            if len(data) > size:  # It is a pipe, or is growing.
+                data += file.read(limit - size)
         except OSError as error:
             raise unreadable(path, error) from None
     if len(data) > limit:

@@ -21,6 +21,15 @@ tasks = sa.Table(
     sa.Index("ix_agent_tasks_owner", "owner", "context"),
 )
 
+_later = runs.alias()
+_CHANGED_MS = sa.func.coalesce(
+    sa.select(sa.func.max(_later.c.updated_ms))
+    .where(_later.c.parent == runs.c.id)
+    .scalar_subquery(),
+    runs.c.updated_ms,
+)
+"""A sign-off or an appeal changes a task, though it leaves the hearing's own run as it was."""
+
 
 class TaskRow(NamedTuple):
     run: str
@@ -71,12 +80,12 @@ def find_tasks(
             else_="completed",
         )
         query = theirs.add_columns(
-            tasks.c.context, state, runs.c.status, runs.c.length, runs.c.updated_ms
-        ).where(runs.c.updated_ms >= wanted.since_ms)
+            tasks.c.context, state, runs.c.status, runs.c.length, _CHANGED_MS
+        ).where(wanted.since_ms <= _CHANGED_MS)
         if wanted.state:
             query = query.where(state == wanted.state)
         total = connection.scalar(sa.select(sa.func.count()).select_from(query.subquery())) or 0
         if before:
-            query = query.where(sa.tuple_(runs.c.updated_ms, tasks.c.run) < before)
-        page = query.order_by(runs.c.updated_ms.desc(), tasks.c.run.desc()).limit(limit)
+            query = query.where(sa.tuple_(_CHANGED_MS, tasks.c.run) < before)
+        page = query.order_by(_CHANGED_MS.desc(), tasks.c.run.desc()).limit(limit)
         return [TaskRow(*row) for row in connection.execute(page)], total
