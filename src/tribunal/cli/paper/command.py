@@ -187,7 +187,10 @@ def list_(limit: int, offset: int, as_json: bool) -> None:
 
     found = papers.list_papers(*caller(), limit=limit, offset=offset)
     if as_json:
-        return print_json({"papers": found})
+        listed = msgspec.to_builtins(found)
+        for row in listed:  # Commands name a time by its unit, and routes do not.
+            row["updatedMs"] = row.pop("updatedAt")
+        return print_json({"papers": listed})
     if not found:
         return say("No papers. `tribunal paper review FILE` opens one.", err=True)
     rows = [
