@@ -60,7 +60,7 @@ def test_a_full_disk_loses_nothing(sqlite, batch, command, court):
         resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, 5_000_000))
 
     Path("in.csv").write_text(many(96))
-    assert "cannot be used" in finish(start("in.csv", "out.csv", preexec_fn=fill), 1)
+    assert "disk is full" in finish(start("in.csv", "out.csv", preexec_fn=fill), 1)
     assert 0 < len(hearings(court)) < 96
     batch(many(96))
     decided_once(command, court, 96)

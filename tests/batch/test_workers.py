@@ -48,7 +48,7 @@ def work_until(court, condition=None):
 def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend, court):
     text = many(24) + "bad,lots,1,690,0.8,x\n"
     first, second = file(court, text), file(court, text, name="again.csv")
-    assert perform(court, AGENT, "get_batch", first).state == "queued"
+    assert perform(court, AGENT, "get_batch", first).status == "queued"
     assert not hearings(court)
 
     async def cut_off():
@@ -59,7 +59,7 @@ def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend
 
     asyncio.run(cut_off())
     assert 0 < len(hearings(court)) < 24
-    assert perform(court, AGENT, "get_batch", first).state == "running"
+    assert perform(court, AGENT, "get_batch", first).status == "running"
     work_until(court)
     runs = hearings(court)
     assert len(runs) == len({run.case_id for run in runs}) == 24
@@ -67,7 +67,7 @@ def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend
     assert not any(events_of(court, run.id, "run_resumed") for run in runs[::9])
     for batch in (first, second):
         it = perform(court, AGENT, "get_batch", batch)
-        assert (it.state, it.done, it.errors) == ("finished", 25, 1)
+        assert (it.status, it.done, it.errors) == ("finished", 25, 1)
         assert it.outcomes == {"approve": 10, "deny": 14, "refer": 0}
         assert not has_upload(court.database, batch["batchId"])
     files = [perform(court, AGENT, "export_batch_results", it).content for it in (first, second)]
@@ -75,10 +75,10 @@ def test_filing_only_queues_and_a_restarted_worker_decides_each_row_once(backend
 
     def ids(**filters):
         found = perform(court, AGENT, "list_batch_rows", first | filters)
-        return [row.id for row in found.rows], found.next
+        return [row.case_id for row in found.rows], found.next
 
-    assert ids(outcome="deny", limit=2) == (["c10", "c11"], 12)
-    assert ids(outcome="deny", after=22) == (["c22", "c23"], None)
+    assert ids(outcome="deny", limit=2) == (["c10", "c11"], "12")
+    assert ids(outcome="deny", after="22") == (["c22", "c23"], None)
     assert ids(status="error") == ids(search="BA") == (["bad"], None)
     assert ids(search="%") == ([], None)
 
@@ -91,10 +91,10 @@ def test_an_agent_sees_and_shares_only_its_own(court, batch):
     assert [run.owner for run in hearings(court)].count("rival") == 3
     assert perform(court, OFFICER, "get_batch", staff).decided_before == 1
     listed = perform(court, AGENT, "list_batches").batches
-    assert [it.batch for it in listed] == [mine["batchId"]]
+    assert [it.batch_id for it in listed] == [mine["batchId"]]
     page = perform(court, AUDITOR, "list_batches", {"limit": 3})
     assert len(perform(court, AUDITOR, "list_batches", {"after": page.next}).batches) == 1
-    assert {row.since for row in perform(court, AGENT, "list_batch_rows", mine).rows} == {""}
+    assert {row.since for row in perform(court, AGENT, "list_batch_rows", mine).rows} == {None}
     for name in (
         "get_batch",
         "get_batch_summary",
@@ -137,10 +137,10 @@ def test_filing_again_takes_up_runs_that_a_budget_paused(court):
     first = file(court, THREE, budget={"calls": 5})
     work_until(court)
     it = perform(court, AGENT, "get_batch", first)
-    assert (it.state, it.statuses) == ("stopped", {"paused": 3})
+    assert (it.status, it.statuses) == ("stopped", {"paused": 3})
     file(court, THREE)
     work_until(court)
-    assert perform(court, AGENT, "get_batch", first).state == "finished"
+    assert perform(court, AGENT, "get_batch", first).status == "finished"
     assert [run.outcome for run in hearings(court)] == ["approve", "deny", "refer"]
 
 
@@ -152,7 +152,7 @@ def test_the_command_hands_a_table_to_workers_and_waits(backend, court):
     finally:
         worker.terminate()
         worker.wait(120)
-    assert json.loads(said[said.index("{") :])["state"] == "finished"
+    assert json.loads(said[said.index("{") :])["status"] == "finished"
     assert column("outcome") == ["approve", "deny", "refer"]
     assert column("run") == [run.id for run in hearings(court)]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tribunal.actions.batch.setup import Setup, setup_of
 from tribunal.actions.court import Court
@@ -22,9 +22,9 @@ class Progress(Struct, kw_only=True, rename="camel"):
     panel: str
     owner: str | None
     opened_ms: int
-    state: State
+    state: State = field(name="status")
     """One that is `stopped` has rows left. Filing the same table again finishes them."""
-    fault: str
+    fault: str = field(name="error")
     """Why it `failed`."""
     rows: int
     done: int = 0

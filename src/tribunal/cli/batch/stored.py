@@ -51,7 +51,7 @@ def batches(limit: int, remove: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"batches": found})
     elif rows:
-        table(("batch", "opened", "table", "pack", "panel", "state", "rows", "outcomes"), rows)
+        table(("batch", "opened", "table", "pack", "panel", "status", "rows", "outcomes"), rows)
     else:
         say("There are no batches yet. `tribunal batch` decides a table.")
 
