@@ -39,7 +39,7 @@ def checkpoint(court: Court) -> Checkpoint:
     """Sign all that the log holds, after entering the head of the guard's chain."""
     with suppress(OSError, Malformed):  # A damaged guard's record must not hold up the rest.
         if guard := record_head(court.settings.home):
-            with record_path(court.settings.home).open("rb") as file:
+            with record_path(court.settings.home).open("ab") as file:  # Windows syncs no reader.
                 os.fsync(file)  # A power cut must not take back what the log vouches for.
             enter_guard_head(court.database, record_path(court.settings.home), *guard)
     return checkpoints.sign_checkpoint(court.database, court.keyring)
