@@ -10,7 +10,7 @@ from tribunal.actions.bench import open_bench
 from tribunal.actions.court import Court
 from tribunal.actions.export import export_ledger
 from tribunal.actions.filing import Matter, file_case, file_example, file_question
-from tribunal.actions.hearings import Terms, hear
+from tribunal.actions.hearings import Reopening, Terms, hear
 from tribunal.cli.context import open_court, pairs
 from tribunal.cli.narration import Narrator
 from tribunal.cli.output import json_option
@@ -19,10 +19,8 @@ from tribunal.cli.running import run
 from tribunal.cli.telling import conclude, warn
 from tribunal.cli.terms import terms_options
 from tribunal.decide.account import Account
-from tribunal.decide.events import Appeal
 from tribunal.decide.general import GENERAL
 from tribunal.errors import InputError
-from tribunal.hearing.events import Bond
 from tribunal.intake.output import replacing
 from tribunal.intake.text import read_text
 from tribunal.panel.choice import PanelChange, PanelChoice
@@ -47,7 +45,7 @@ def hold_hearing(
     *,
     quiet: bool = False,
     out: Path | None = None,
-    appeal: tuple[Bond, Appeal] | None = None,
+    appeal: Reopening | None = None,
 ) -> Account:
     async def hearing() -> Account:
         async with open_bench(court, panel) as bench:
