@@ -185,3 +185,28 @@ def test_a_judgement_that_cannot_change_the_outcome_refers_nothing(court, strike
     Path("takedown.yaml").write_text(pack)
     case = {"pack": "takedown.yaml", "facts": {"post": "Hello there.", "strikes": strikes}}
     assert decide(court, case).outcome == outcome
+
+
+RETURNS = """
+id: returns
+version: "1"
+title: Return
+question: Is the price refunded?
+facts: {days: integer, opened: boolean}
+outcomes:
+  refund: {effect: favourable, sentence: All is refunded.}
+  part: {effect: adverse, sentence: Half is refunded.}
+  refuse: {effect: adverse, sentence: Nothing is refunded.}
+  refer: {effect: referral, sentence: A person will decide.}
+grounds:
+  used: {when: days <= 30 and opened, requires: part, reason: It was opened., citation: Term 1}
+  late: {when: days >= 31, requires: refuse, reason: It came late., citation: Term 2}
+"""
+
+
+@pytest.mark.parametrize(("days", "outcome", "advised"), [(9, "part", False), (40, "refuse", True)])
+def test_no_remedy_is_offered_that_would_make_things_worse(court, days, outcome, advised):
+    Path("returns.yaml").write_text(RETURNS)
+    account = decide(court, {"pack": "returns.yaml", "facts": {"days": days, "opened": True}})
+    said = str(events_of(court, account.run))
+    assert (account.outcome, "What would change this" in said) == (outcome, advised)

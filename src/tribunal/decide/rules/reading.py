@@ -136,7 +136,7 @@ class Reading:
         return sorted(lines, key=lambda line: line.distance)
 
     def remedy(self, grounds: tuple[Ground, ...]) -> str:
-        """Say what would remove each ground, where each has one threshold."""
+        """Say what would remove each ground, where each has one threshold and that helps."""
         sheet = self.sheet
         lines = [line for line in self.lines if line.decisive and line.ground in grounds]
         changes = [
@@ -144,8 +144,25 @@ class Reading:
             + _OTHER_SIDE[line.op].format(sheet.write(line.name, line.threshold))
             for line in lines
         ]
-        complete = lines and len(lines) == len(grounds)
+        complete = lines and len(lines) == len(grounds) and self._helps(lines)
         return f"What would change this: {listed(changes)}." if complete else ""
+
+    def _helps(self, lines: list[Line]) -> bool:
+        """Say whether, just across these lines, no other ground does as much harm or more."""
+        sheet = self.sheet
+        values = sheet.values | {line.name: self._across(line) for line in lines}
+        outcomes = [outcome.id for outcome in sheet.pack.by_harm]
+        as_bad = outcomes[outcomes.index(lines[0].ground.outcome) :]
+        return not any(
+            evaluate(sheet.policy.conditions[ground.id], values)
+            for ground in sheet.grounds("fails")
+            if ground.when and not ground.judgement and ground.outcome in as_bad
+        )
+
+    def _across(self, line: Line) -> Fraction:
+        whole = self.sheet.policy.quantities[line.name].kind == "integer"
+        step = 1 if whole else Fraction(1, 10**9)
+        return line.threshold + {"<=": step, ">=": -step}.get(line.op, 0)
 
     def _contradicted(self, exhibit: str) -> list[Assertion]:
         sheet = self.sheet
