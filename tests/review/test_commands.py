@@ -147,7 +147,7 @@ def test_people_write_and_review_with_credentials(tribunal, paper, lab, tmp_path
     assert re.search("Accepted +The mean is 8.00", holding(author, "verdict", id).stdout)
     (listed,) = paper("list")["papers"]
     assert (listed["paper"], listed["status"]) == (id, "accepted")
-    assert listed.keys() == {"paper", "question", "mode", "status", "currentVersion", "updatedMs"}
+    assert listed.keys() == {"paper", "question", "mode", "status", "currentVersion", "updatedAt"}
     assert paper("get", id)["versions"][0]["text"] == markdown(DRAFT).strip()
     assert "not a paper of yours" in tribunal("paper", "get", "run_000", code=2).stderr
 

@@ -28,7 +28,7 @@ def print_runs(runs: Sequence[Run], as_json: bool, none: str) -> None:
     rows = [
         {
             "run": run.id,
-            "openedMs": run.opened_ms,
+            "openedAt": run.opened_ms,
             "procedure": run.procedure,
             "pack": run.subject,
             "case": run.case_id,

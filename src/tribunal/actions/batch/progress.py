@@ -21,7 +21,7 @@ class Progress(Struct, kw_only=True, rename="camel"):
     pack_version: str
     panel: str
     owner: str | None
-    opened_ms: int
+    opened_ms: int = field(name="openedAt")
     state: State = field(name="status")
     """One that is `stopped` has rows left. Filing the same table again finishes them."""
     fault: str = field(name="error")

@@ -187,10 +187,7 @@ def list_(limit: int, offset: int, as_json: bool) -> None:
 
     found = papers.list_papers(*caller(), limit=limit, offset=offset)
     if as_json:
-        listed = msgspec.to_builtins(found)
-        for row in listed:  # Commands name a time by its unit, and routes do not.
-            row["updatedMs"] = row.pop("updatedAt")
-        return print_json({"papers": listed})
+        return print_json({"papers": found})
     if not found:
         return say("No papers. `tribunal paper review FILE` opens one.", err=True)
     rows = [
