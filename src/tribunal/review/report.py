@@ -2,16 +2,14 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import Literal
 
 import jinja2
 
 from tribunal.charts.text import markdown_text, visible
+from tribunal.intake.reports import Format
 from tribunal.review.checks.coverage import coverage
 from tribunal.review.tally import displayed
 from tribunal.review.view import PaperView, VersionView
-
-Format = Literal["markdown", "html"]
 
 _HEADLINES = {
     "accepted": "Accepted",

@@ -5,21 +5,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tribunal.errors import InputError
 from tribunal.intake.conventions import DecimalMark
 from tribunal.intake.names import listed, name_key
 from tribunal.intake.output import write_file
-from tribunal.study.report import Format, Study, render
+from tribunal.intake.reports import report_format
+from tribunal.study.report import Study, render
 from tribunal.study.stats import Analysis, analyze
 from tribunal.study.stats.names import choose, split_contrast
 from tribunal.study.stats.score_table import read_scores
 
-_FORMATS: dict[str, Format] = {
-    ".html": "html",
-    ".htm": "html",
-    ".md": "markdown",
-    ".markdown": "markdown",
-}
 _COSTS = ("cost", "costusd", "usd", "tokens", "totaltokens", "calls", "seconds")
 
 
@@ -48,12 +42,6 @@ def analyze_table(
     )
     unread = [f"Not read as scores: {listed(table.unread)}."] if table.unread else []
     return replace(analysis, notes=[*unread, *analysis.notes])
-
-
-def report_format(out: Path) -> Format:
-    if (format := _FORMATS.get(out.suffix.lower())) is None:
-        raise InputError(f"{out}: a report is HTML or Markdown. End its name with .html or .md.")
-    return format
 
 
 def write_table_report(analysis: Analysis, title: str, out: Path, cost: str | None = None) -> None:

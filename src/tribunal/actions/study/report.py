@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tribunal.actions.court import Court
-from tribunal.actions.study.analysis import report_format
 from tribunal.errors import WrongState
 from tribunal.intake.output import write_file
+from tribunal.intake.reports import report_format
 from tribunal.study import report
 from tribunal.study.changes import changes
 from tribunal.study.findings import findings

@@ -13,9 +13,10 @@ from tribunal.cli.output import field, json_option, print_json, say, table
 from tribunal.errors import InputError
 from tribunal.hearing.events import Entry, ProviderCall
 from tribunal.intake.output import write_file
+from tribunal.intake.reports import Format, report_format
 from tribunal.review import records
 from tribunal.review.checks.coverage import coverage
-from tribunal.review.report import Format, mean, render, verdict_of
+from tribunal.review.report import mean, render, verdict_of
 from tribunal.review.view import PaperView, VersionView
 
 COLOURS = {
@@ -23,7 +24,6 @@ COLOURS = {
     **dict.fromkeys(("revise", "minor", "unconfirmed"), "yellow"),
     **dict.fromkeys(("rejected", "major", "open"), "red"),
 }
-_SUFFIXES: dict[str, Format] = {".html": "html", ".htm": "html", ".md": "markdown"}
 _NEXT = {
     "resume": "tribunal resume {id}",
     "save-draft": "tribunal paper draft {id} FILE",
@@ -75,9 +75,7 @@ def _format_for(out: Path, format: Format | None, manuscript: Path | None) -> Fo
         raise InputError(f"{out}: the report would replace the manuscript. Choose another name.")
     if not os.path.isdir(out.parent):
         raise InputError(f"{out}: cannot be written. Create its folder first.")
-    if found := format or _SUFFIXES.get(out.suffix.lower()):
-        return found
-    raise InputError(f"{out}: end the name in .html or .md, or add --format.")
+    return format or report_format(out)
 
 
 def warn(text: str) -> None:

@@ -8,6 +8,7 @@ import click
 from tribunal.cli.context import open_court, pairs
 from tribunal.cli.output import field, json_option, print_json, say, table
 from tribunal.errors import InputError
+from tribunal.intake.reports import report_format
 
 if TYPE_CHECKING:
     from tribunal.study.stats import Analysis
@@ -61,7 +62,7 @@ def analyze(
     as its protocol says; to ask something else of it, name the scores.csv in it.
     """
     # SciPy is slow to load, and `tribunal study --help` has no use for it.
-    from tribunal.actions.study.analysis import analyze_table, report_format, write_table_report
+    from tribunal.actions.study.analysis import analyze_table, write_table_report
     from tribunal.actions.study.report import study_findings, write_reports
     from tribunal.study.folder import PROTOCOL, Folder
     from tribunal.study.report import cautions, headline

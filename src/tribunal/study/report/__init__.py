@@ -10,13 +10,12 @@ from tribunal.study.report.facts import (
     Study,
     Table,
 )
-from tribunal.study.report.outline import Format, render
+from tribunal.study.report.outline import render
 from tribunal.study.report.result import Verdict, cautions, headline, verdict
 
 __all__ = [
     "Amendment",
     "Cost",
-    "Format",
     "Hypothesis",
     "Registration",
     "Runs",

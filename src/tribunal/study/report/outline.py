@@ -1,15 +1,12 @@
 """A report's sections, in order."""
 
-from typing import Literal
-
+from tribunal.intake.reports import Format
 from tribunal.study.report import conduct, figures, seats
 from tribunal.study.report.as_html import as_html
 from tribunal.study.report.as_markdown import as_markdown
 from tribunal.study.report.facts import Study
 from tribunal.study.report.result import opening
 from tribunal.study.report.standing import standings
-
-Format = Literal["markdown", "html"]
 
 
 def render(study: Study, format: Format) -> str:
