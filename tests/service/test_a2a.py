@@ -131,8 +131,11 @@ def test_a_held_task_needs_input_until_it_is_resumed_and_signed(service, agent):
         task = agent.send(order("resume_run"), task_id=task.id)[0].task
     assert account_in(task.artifacts[0])["status"] == "referred"
     assert task.status.state == a2a.TASK_STATE_INPUT_REQUIRED
-    service.operator.send_json(f"/api/runs/{task.id}/sign", outcome="approve", reason="Fine.")
+    sign = service.operator.send_json(
+        f"/api/runs/{task.id}/sign", outcome="approve", reason="Fine."
+    )
     task = fetched(agent, task.id)
+    assert task.status.timestamp.ToMilliseconds() == sign["updatedAt"]
     assert task.status.state == a2a.TASK_STATE_COMPLETED
     assert value_of(task.artifacts[0].parts[0])["signed"]["outcome"] == "approve"
 

@@ -199,7 +199,7 @@ def test_flags_and_the_limit_on_spans_reach_the_hearing(api):
         ({"packId": LENDING, "maxSpans": 65}, "maxSpans"),
         ({"packId": LENDING, "flags": {"debateRounds": 2}}, "debateRounds"),
         ({"packId": LENDING, "flags": {"blind": False}}, "blind"),
-        ({"packId": LENDING, "providers": ["openai"]}, "goes with the mode cli"),
+        ({"packId": LENDING, "providers": ["openai"]}, "goes with the panel cli"),
         ({"packId": LENDING, "mode": "cli", "providers": ["/bin/sh"]}, "a provider among"),
         ({"packId": LENDING, "mode": "cli", "assignment": {"safety": {"provider": "xai"}}}, "each"),
         ({"packID": LENDING}, "packId"),

@@ -1,5 +1,6 @@
 """The papers pages, in a real browser."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -56,6 +57,7 @@ def test_a_manuscript_goes_through_two_rounds(page, models):  # noqa: F811
     chips = page.locator(".chip-state")
     expect(chips).to_have_text(["Wrote version 1", "Review sealed", "Review sealed", "Reading"])
     expect(page.locator("#checks")).to_contain_text("t(28) = 1.20")
+    expect(page.locator("#checks .hint", has_text=re.compile(r"^[\d,]+ words, "))).to_be_visible()
     page.locator("#text summary").click()
     assert_accessible(page)
     skeptic.open()

@@ -254,5 +254,5 @@ async def _file(
         sitting.save()
     except Conflict:  # The same request came twice at once, or two appeals did.
         if not once.filed():
-            raise WrongState("Someone else has just appealed that hearing.") from None
+            raise WrongState("Someone else has just appealed or signed that hearing.") from None
     return Filed(journal.run_id)

@@ -29,7 +29,7 @@ class Once:
     def __init__(self, court: Court, caller: Caller, key: str | None, request: Request) -> None:
         self._court = court
         self._key = key and digest(msgspec.json.encode([caller.owner, key]))
-        self._instead = self._key and digest(self._key.encode())
+        self._instead = self._key and digest(self._key.encode())  # For `went_to`.
         # The key is not stored, so it salts the digest of a request that holds a person's facts.
         self._request = digest(msgspec.json.encode(request, order="sorted"))
 

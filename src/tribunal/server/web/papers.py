@@ -7,8 +7,9 @@ from fastapi import FastAPI, Response
 from tribunal.actions.catalog.panels import Panels
 from tribunal.actions.paper.team import Team
 from tribunal.errors import NotFound
-from tribunal.review import report
+from tribunal.review.checks.coverage import coverage
 from tribunal.review.manuscript import SUFFIXES
+from tribunal.review.report import mean, verdict_of
 from tribunal.review.view import PaperView, VersionView
 from tribunal.server.site import Site
 from tribunal.server.web.paper_changes import changes_between
@@ -62,7 +63,9 @@ async def _paper(visit: Visit) -> Response:
         panels=_model_panels(panels),
         usual=team.panel,
         files=_FILES,
-        report=report,
+        verdict_of=verdict_of,
+        shown_mean=mean,
+        coverage=coverage,
     )
 
 
