@@ -1,6 +1,7 @@
 """The rules panel's batch on one core, against only serialising, hashing and inserting its events.
 
-The baseline uses the standard library, and one transaction. The batch is the whole command.
+The batch is the whole command. The baseline is a loop with one transaction, and serialises with the
+standard library. A second, with no target, serialises with msgspec, as the product does.
 """
 
 import hashlib
@@ -9,20 +10,27 @@ import sqlite3
 import time
 from contextlib import closing
 
+import msgspec
+
 from benchmarks.caseload import CASES, batch_command, ledgers
 from benchmarks.figure import Figure, timed
 from benchmarks.installation import installation
 
+_dumps = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
+BASELINES = {
+    "json": (lambda event: _dumps(event).encode(), 6),
+    "msgspec": (msgspec.json.Encoder(order="sorted").encode, None),
+}
 
-def store_only(path, runs):
+
+def store_only(path, runs, serialise):
     """Return the seconds that storing takes, without those of reading each run's events."""
     seconds = 0
     with closing(sqlite3.connect(path)) as database:
         database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE events (hash, line)")
         for events in runs:
             began = time.perf_counter()
-            lines = (json.dumps(it, sort_keys=True, separators=(",", ":")) for it in events)
-            rows = [(hashlib.sha256(line).hexdigest(), line) for line in map(str.encode, lines)]
+            rows = [(hashlib.sha256(line).hexdigest(), line) for line in map(serialise, events)]
             database.executemany("INSERT INTO events VALUES (?, ?)", rows)
             seconds += time.perf_counter() - began
         began = time.perf_counter()
@@ -33,6 +41,10 @@ def store_only(path, runs):
 def figures():
     with installation("sqlite") as (court, _):
         ours = timed(batch_command(court, "--jobs", "1"))
-        plain = store_only(court.settings.home / "plain.db", map(json.loads, ledgers(court)))
-    meaning = f"the time of only storing the events ({ours:.1f} s, {plain:.1f} s)"
-    yield Figure(f"Batch of {CASES:,} cases, one core", ours / plain, meaning, at_most=6)
+        for name, (serialise, target) in BASELINES.items():
+            runs = map(json.loads, ledgers(court))
+            plain = store_only(court.settings.home / f"{name}.db", runs, serialise)
+            meaning = (
+                f"the time of only storing the events, with {name} ({ours:.1f} s, {plain:.1f} s)"
+            )
+            yield Figure(f"Batch of {CASES:,} cases, one core", ours / plain, meaning, target)

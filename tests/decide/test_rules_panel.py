@@ -193,6 +193,7 @@ version: "1"
 title: Return
 question: Is the price refunded?
 facts: {days: integer, opened: boolean}
+figures: {overdue: {type: integer, formula: days - 30}}
 outcomes:
   refund: {effect: favourable, sentence: All is refunded.}
   part: {effect: adverse, sentence: Half is refunded.}
@@ -200,7 +201,7 @@ outcomes:
   refer: {effect: referral, sentence: A person will decide.}
 grounds:
   used: {when: days <= 30 and opened, requires: part, reason: It was opened., citation: Term 1}
-  late: {when: days >= 31, requires: refuse, reason: It came late., citation: Term 2}
+  late: {when: overdue >= 1, requires: refuse, reason: It came late., citation: Term 2}
 """
 
 

@@ -1,12 +1,26 @@
 """`tribunal verify`: what it says of one record, of several, and of a folder."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.hearings import decide, loan
+from tribunal.actions import people
 from tribunal.actions.export import export
+from tribunal.actions.verify import verify_bytes
+from tribunal.actions.verify.related import UNCOVERED
+from tribunal.actions.verify.report import NOT_FINAL
+from tribunal.decide.signoff import SIGNOFF, Signed
+from tribunal.hearing.events import FORMAT, Bond
+from tribunal.hearing.memory import MemoryJournal
+from tribunal.hearing.sitting import Sitting, World
+from tribunal.ledger.chain import rehash
+from tribunal.ledger.event import from_line, to_line
+from tribunal.ledger.file import join, split
 
 
 @pytest.fixture
@@ -69,3 +83,75 @@ def test_it_says_what_was_decided_only_if_the_record_passes(tribunal, court):
     assert said.startswith("FAILED")
     assert not {"Eve)", "Auditability"} & set(said.split())
     assert json.loads(tribunal("verify", "bad.json", "--json", code=1).stdout)["decision"] is None
+
+
+def with_signoff(bundle, **changes):
+    """Add a sign-off that no log has seen."""
+    bundle, last = json.loads(bundle), json.loads(bundle)["events"][-1]
+    fields = {
+        "actor": "Eve\n  signature passed",
+        "role": "Lead",
+        "outcome": "deny",
+        "reason": "No.",
+    }
+    fields |= {"sentence": "Denied.", "panel_outcome": last["payload"]["outcome"]} | changes
+    parent = Bond(last["runId"], last["hash"])
+    signed = Signed(format=FORMAT, procedure="signoff", version=1, parent=parent, **fields)
+    sitting = Sitting.start(SIGNOFF, MemoryJournal("run_1"), World(), signed)
+    events = [json.loads(to_line(entry.event)) for entry in sitting.entries]
+    forged = {"format": "tribunal-bundle", "version": 1, "events": events}
+    return json.dumps(bundle | {"related": [*bundle.get("related", ()), forged]}).encode()
+
+
+def test_a_made_up_sign_off_does_not_pass_on_the_hearings_head(tribunal, court):
+    waiting, decided = decide(court, loan(credit_score=None)), decide(court, loan())
+    unsigned = export(court, waiting.run, "bundle")
+    assert verify_bytes(unsigned, waiting.head).limits[0] == NOT_FINAL
+    assert UNCOVERED in verify_bytes(with_signoff(unsigned), waiting.head).limits
+    Path("forged.json").write_bytes(with_signoff(unsigned))
+    assert "(signed by Eve signature passed)" in tribunal("verify", "forged.json").stdout
+
+    real = people.sign(
+        court, waiting.run, actor="Ada", role="Lead", outcome="approve", reason="Ok."
+    )
+    signed = export(court, waiting.run, "bundle")
+    assert UNCOVERED not in verify_bytes(signed, real.head).limits
+    for forged in (
+        with_signoff(signed),
+        with_signoff(export(court, decided.run, "bundle")),
+        with_signoff(unsigned, outcome="banana"),
+        with_signoff(unsigned, panel_outcome="deny"),
+    ):
+        assert [it.reason for it in verify_bytes(forged).problems] == ["related_failed"]
+
+
+def test_links_are_followed_once_and_two_histories_of_a_run_both_fail(tribunal, court):
+    ledger = export(court, decide(court, loan()).run, "ledger")
+    events = list(map(from_line, split(ledger)))
+    events[0].ts += 1
+    for folder, content in ("day", ledger), ("other", join(map(to_line, rehash(events)))):
+        Path(folder).mkdir()
+        Path(folder, os.fsdecode(b"caf\xe9.json")).write_bytes(content)
+    assert json.loads(tribunal("verify", "day", "day", "--json").stdout)["verified"] == 1
+    Path("day/linked").symlink_to("../other")
+    Path("other/back").symlink_to("../day")
+    records = json.loads(tribunal("verify", "day", "--json", code=1).stdout)["records"]
+    assert [it["problems"][0]["reason"] for it in records] == ["rival_record"] * 2
+    assert records[0]["notChecked"] == ["head", "signature", "anchor"]
+
+
+def test_ctrl_c_while_a_child_starts_prints_no_traceback():
+    script = """
+import os, signal, time
+from tribunal.actions.cores import children
+signal.signal(signal.SIGINT, lambda *_: None)
+with children(1, str, 0) as pool:
+    done = pool.submit(abs, -7)
+    while not done.done():
+        os.killpg(0, signal.SIGINT)
+        time.sleep(0.005)
+    print(done.result())
+"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    assert (done.stdout, done.stderr) == ("7\n", "")

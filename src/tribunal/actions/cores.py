@@ -3,13 +3,15 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import ParamSpec, TypeVar
 
 MOST_JOBS = 61  # Windows allows no more.
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -21,7 +23,20 @@ def usable_cores() -> int:
 def children(jobs: int, prepare: Callable[[T], None], setup: T) -> ProcessPoolExecutor:
     """Return a pool whose processes each begin with `prepare(setup)`, and end with this one."""
     context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(jobs, context, _start, (prepare, setup))
+    return _Pool(jobs, context, _start, (prepare, setup))
+
+
+class _Pool(ProcessPoolExecutor):
+    """A process is started with Ctrl-C held back, since it cannot yet ignore it."""
+
+    def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        if sys.platform == "win32":
+            return super().submit(work, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(prepare: Callable[[T], None], setup: T) -> None:

@@ -71,7 +71,13 @@ def _many(targets: Sequence[str], trust: Trust, as_json: bool) -> bool:
 def _print_decision(it: Decided | None) -> None:
     if it:
         standing = f"signed by {it.signed_by}" if it.signed_by else it.status.replace("_", " ")
-        say(f"  Case {it.case}, under {it.pack}: {it.outcome or 'no outcome'} ({standing})")
+        outcome = it.outcome or "no outcome"
+        say("  " + _one_line(f"Case {it.case}, under {it.pack}: {outcome} ({standing})"))
+
+
+def _one_line(text: str) -> str:
+    """Keep a record's own words from posing as a line of ours."""
+    return " ".join(text.split())
 
 
 def _print_limits(limits: Sequence[str]) -> None:
@@ -83,13 +89,13 @@ def _print_limits(limits: Sequence[str]) -> None:
 def print_findings(report: Report, *, only_failed: bool = False) -> None:
     failed = [finding.check for finding in report.findings if finding.status == "failed"]
     verdict = "Verified" if report.ok else "Unfinished" if failed == ["ending"] else "FAILED"
-    say(f"{verdict}: {report.run or 'this record'}, {report.events} events", bold=True)
+    say(_one_line(f"{verdict}: {report.run or 'this record'}, {report.events} events"), bold=True)
     for finding in report.findings:
         if finding.status == "failed" or not only_failed:
             label = f"  {finding.check:<10}{finding.status.replace('_', ' '):<12}"
             field(label, finding.detail, STATUS_COLOURS[finding.status])
     if report.head and not only_failed:
-        say(f"  The head is {report.head}")
+        say(f"  The head is {_one_line(report.head)}")
 
 
 def print_scorecard(report: Report) -> None:

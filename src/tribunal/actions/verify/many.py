@@ -2,6 +2,7 @@
 
 import gc
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import partial
@@ -29,7 +30,7 @@ _court: Court
 _trust: Trust
 
 
-class Checked(Struct):
+class Checked(Struct, rename="camel"):
     """The result for one record. Verifying it alone tells the rest."""
 
     target: str
@@ -38,6 +39,7 @@ class Checked(Struct):
     head: str | None
     signed: bool
     """Whether a trusted key vouches for it."""
+    not_checked: list[str]
     problems: list[Problem]
 
 
@@ -53,12 +55,14 @@ class Survey(Struct):
 
 def verify_many(court: Court, targets: Sequence[str], trust: Trust) -> Survey:
     """Verify files, stored runs and all the records under folders. None is given a scorecard."""
-    found = [record for target in targets for record in _records(target)]
+    named = (record for target in targets for record in _records(target))
+    found = list({os.path.realpath(record): record for record in named}.values())
     jobs = min(usable_cores(), len(found) // _WORTH_A_PROCESS)
     if jobs > 1:
         records = _in_children(court.settings, trust, found, jobs)
     else:
         records = list(map(partial(_check, court, trust), found))
+    _fail_rivals(records)
     verified = sum(record.ok for record in records)
     limits = limits_of(attested=all(record.signed for record in records))
     return Survey(verified == len(records), verified, len(records) - verified, records, limits)
@@ -73,9 +77,12 @@ def _records(target: str) -> list[str]:
 
 
 def _files(top: str) -> Iterator[str]:
-    for folder, folders, names in os.walk(top, onerror=_unlisted):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for name in names:
+    entered = set()
+    for folder, folders, names in os.walk(top, onerror=_unlisted, followlinks=True):
+        again = (real := os.path.realpath(folder)) in entered  # Links can lead in a circle.
+        entered.add(real)
+        folders[:] = [] if again else sorted(name for name in folders if not name.startswith("."))
+        for name in () if again else names:
             if name.lower().endswith(SUFFIXES) and not name.startswith("."):
                 yield os.path.join(folder, name)
 
@@ -88,9 +95,30 @@ def _check(court: Court, trust: Trust, target: str) -> Checked:
     try:
         report = verify(court, target, None, trust, scored=False)
     except InputError as error:
-        problem = Problem(None, None, "unreadable", str(error))
-        return Checked(target, False, None, None, False, [problem])
-    return Checked(target, report.ok, report.run, report.head, report.attested, report.problems)
+        problem = Problem(None, None, "unreadable", _as_text(str(error)))
+        return Checked(_as_text(target), False, None, None, False, [], [problem])
+    unchecked = [it.check for it in report.findings if it.status == "not_checked"]
+    found = report.ok, report.run, report.head, report.attested, unchecked, report.problems
+    return Checked(_as_text(target), *found)
+
+
+def _as_text(name: str) -> str:
+    """A file's name need not be text."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _fail_rivals(records: Sequence[Checked]) -> None:
+    """A run ends once, so of two records of it with different heads, at least one is false."""
+    by_run: defaultdict[str | None, list[Checked]] = defaultdict(list)
+    for record in records:
+        if record.ok and record.run != "guard":  # Each guard has a record, and none ever ends.
+            by_run[record.run].append(record)
+    for copies in by_run.values():
+        by_head = {record.head: record for record in copies}
+        for record in copies if len(by_head) > 1 else ():
+            rival = next(other for head, other in by_head.items() if head != record.head)
+            detail = f"{rival.target} gives the same run another history"
+            record.ok, record.problems = False, [Problem(None, None, "rival_record", detail)]
 
 
 def _in_children(settings: Settings, trust: Trust, targets: list[str], jobs: int) -> list[Checked]:

@@ -1,7 +1,7 @@
 """Verifying a record of any kind: a stored run, a page, a bundle, our ledger or upstream's."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from tribunal.actions.procedures import find_procedure
 from tribunal.actions.verify.report import Report, Substance, concluded
 from tribunal.decide.page.file import SUFFIXES, bundle_in, check_page, is_page
 from tribunal.errors import InputError
-from tribunal.hearing.events import Bond, Entry
+from tribunal.hearing.events import Entry
 from tribunal.hearing.verify import verify_ledger
 from tribunal.intake.text import decode, read_bytes
 from tribunal.ledger.bundle import Bundle, check_bundle, read_bundle
@@ -120,7 +120,9 @@ def _examine(data: bytes, head: str | None, trust: Trust, scored: bool) -> Repor
     report, entries = _ours(lines, bundle, trust)
     later = [_ours(it.lines, it, trust) for it in bundle.related] if bundle else []
     if later:
-        report.findings += _related(later, report, head)
+        from tribunal.actions.verify.related import Run, check_related
+
+        check_related(Run(report, entries), [Run(*it) for it in later], head)
     if not entries:
         report.audit = score(Transcript(events=report.events))
     elif scored and entries[0].payload.procedure == "decide":
@@ -156,23 +158,6 @@ def _so_far(lines: Sequence[bytes], procedure: str, status: str, trust: Trust) -
     findings += _unsigned(trust)
     run, head = (events[0].run_id, events[-1].hash) if events else (None, None)
     return Report(run=run, head=head, events=len(lines), findings=findings)
-
-
-def _related(
-    later: Sequence[tuple[Report, list[Entry]]], hearing: Report, head: str | None
-) -> Iterator[Finding]:
-    """A later run names the hearing's head, so its own head vouches for both."""
-    problems = []
-    for report, entries in later:
-        faults = [it.detail for it in report.findings if it.status == "failed"]
-        if not faults and entries[0].payload.parent != Bond(hearing.run or "", hearing.head or ""):
-            faults = ["it is not bound to this run's head"]
-        problems += [Problem(None, None, "related_failed", f"{report.run}: {it}") for it in faults]
-        if not faults and report.head == head:
-            yield judged(
-                "head", [], f"{report.run}, which is bound to it, ends at the published head"
-            )
-    yield judged("related", problems, "each later run in it verifies and is bound to this head")
 
 
 def _upstream(lines: Sequence[bytes], trust: Trust) -> Report:

@@ -10,6 +10,7 @@ UNATTESTED = (
     "whole run up."
 )
 NOT_ACCURACY = "A record that verifies shows how a decision was reached, not that it was right."
+NOT_FINAL = "An appeal or a sign-off that this record does not hold may have changed the outcome."
 
 
 class Substance(Struct, rename="camel"):
@@ -25,7 +26,7 @@ class Substance(Struct, rename="camel"):
 
 
 class Decided(Struct, rename="camel"):
-    """How the case stands in this record. A later sign-off or appeal may be missing from it."""
+    """How the case stands in this record."""
 
     case: str
     pack: str
@@ -70,6 +71,7 @@ def concluded(report: Report, head: str | None) -> Report:
     report.problems = [problem for finding in report.findings for problem in finding.problems]
     report.ok = not report.problems
     report.decision = report.decision if report.ok else None
+    report.limits += [NOT_FINAL] if report.decision else []
     report.limits += limits_of(attested=report.attested)
     report.baseline = report.audit and score(Transcript())
     return report

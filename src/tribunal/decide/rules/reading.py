@@ -150,7 +150,10 @@ class Reading:
     def _helps(self, lines: list[Line]) -> bool:
         """Say whether, just across these lines, no other ground does as much harm or more."""
         sheet = self.sheet
-        values = sheet.values | {line.name: self._across(line) for line in lines}
+        moved = {line.name: self._across(line) for line in lines}
+        values = sheet.values | moved
+        for name, formula in sheet.policy.formulas.items():
+            values[name] = moved[name] if name in moved else evaluate(formula, values)
         outcomes = [outcome.id for outcome in sheet.pack.by_harm]
         as_bad = outcomes[outcomes.index(lines[0].ground.outcome) :]
         return not any(
