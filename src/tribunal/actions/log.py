@@ -16,6 +16,7 @@ from tribunal.ledger.log_entry import GuardHead
 from tribunal.ledger.merkle import check_consistency
 from tribunal.ledger.note import BadSignature, VerifierKey
 from tribunal.store import audit, checkpoints
+from tribunal.store.database import Unwritable
 from tribunal.store.log import GUARD, Log, LogDamaged, enter_guard_head, guard_place
 
 
@@ -49,7 +50,7 @@ def checkpoint_covering(court: Court, size: int) -> Checkpoint:
     """Sign the log, or where its key is missing, make do with a checkpoint of `size` or more."""
     try:
         return checkpoint(court)
-    except checkpoints.KeyMissing:
+    except (checkpoints.KeyMissing, Unwritable):
         if last := checkpoints.standing_checkpoint(court.database, court.keyring, size):
             return last
         raise
