@@ -61,7 +61,7 @@ def digest(data: bytes) -> str:
 
 def _check(value: object, data: bytes) -> None:
     # Walking is slow, and the bytes nearly always show that there is nothing to find.
-    long_integer = _LONG_INTEGER in (data + b",").translate(_DIGITS_AND_ENDS)
+    long_integer = isinstance(value, int) or _LONG_INTEGER in data.translate(_DIGITS_AND_ENDS)
     if long_integer or (not data.isascii() and b":" in _ends_of_wide_strings(data)):
         _walk(value)
 

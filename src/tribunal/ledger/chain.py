@@ -1,6 +1,7 @@
 """Checking the envelopes of a ledger: hashes, links and order. Payloads are not read here."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import msgspec
 
@@ -10,46 +11,63 @@ from tribunal.ledger.file import Written, as_written, join, parse_strictly
 from tribunal.ledger.findings import Problem
 
 _AT_ONCE = 512
-"""How many payloads are parsed together. That is quicker than singly, and this bounds its memory."""
+"""How many payloads are parsed together. Singly is slower, and all at once takes memory."""
 
 _UNREADABLE = (NotPlain, ValueError, RecursionError, msgspec.DecodeError)
+_FAULTS = {
+    "bad_hash": "its content does not give its hash",
+    "broken_link": "it does not link to the event before it",
+    "bad_seq": "it is numbered {}",
+    "run_id_mismatch": "it belongs to another run, {}",
+}
+
+
+class _Read(NamedTuple):
+    """The events that could be read, each with its position and its canonical bytes."""
+
+    places: list[int]
+    lines: Sequence[bytes]
+    events: list[Event]
+    unreadable: list[Problem]
 
 
 def check_chain(lines: Iterable[bytes]) -> tuple[list[Event], list[Problem]]:
     """Return the events that could be read, and every problem, placed by position."""
-    events: list[Event] = []
-    problems: list[Problem] = []
-    previous = GENESIS
-    for seq, (line, event) in enumerate(_read(lines)):
-        if isinstance(event, str):
-            problems.append(Problem(seq, None, "invalid_event", event))
-            continue
-        events.append(event)
-        faults = []
-        if hash_of(line) != event.hash:
-            faults.append(("bad_hash", "its content does not give its hash"))
-        if event.prev_hash != previous:
-            faults.append(("broken_link", "it does not link to the event before it"))
-        if event.seq != seq:
-            faults.append(("bad_seq", f"it is numbered {event.seq}"))
-        if event.run_id != events[0].run_id:
-            faults.append(("run_id_mismatch", f"it belongs to another run, {event.run_id}"))
-        for fault in faults:
-            problems.append(Problem(seq, event.kind, *fault))
-        previous = event.hash
-    return events, problems
+    places, lines, events, problems = _read(lines)
+    hashes, runs = [it.hash for it in events], [it.run_id for it in events]
+    columns: dict[str, tuple[Sequence[object], Sequence[object]]] = {  # As found, and as due.
+        "bad_hash": (hashes, list(map(hash_of, lines))),
+        "broken_link": ([it.prev_hash for it in events], [GENESIS, *hashes][:-1]),
+        "bad_seq": ([it.seq for it in events], places),
+        "run_id_mismatch": (runs, runs[:1] * len(runs)),
+    }
+    for reason, (found, due) in columns.items():
+        if found != due:
+            wrong = (at for at in range(len(events)) if found[at] != due[at])
+            detail = _FAULTS[reason].format
+            problems += (
+                Problem(places[at], events[at].kind, reason, detail(found[at])) for at in wrong
+            )
+    return events, sorted(problems, key=lambda problem: problem.seq or 0)
 
 
-def _read(lines: Iterable[bytes]) -> Iterable[tuple[bytes, Event | str]]:
-    """Return each event's canonical bytes, with the event or the reason that it is none.
-
-    Events that stand just as we write them, as nearly all do, can be hashed as they are.
-    """
+def _read(lines: Iterable[bytes]) -> _Read:
+    """Events that stand just as we write them, as nearly all do, can be hashed as they are."""
     given = lines if isinstance(lines, Written) else tuple(lines)
     written = given if isinstance(given, Written) else as_written(join(given))
     if written and written == given and _canonical_payloads(written.events):
-        return zip(written, written.events, strict=True)
-    return map(_made_canonical, given)
+        return _Read(list(range(len(written))), written, list(written.events), [])
+    places, canonical, events, unreadable = [], [], [], []
+    for place, line in enumerate(given):
+        try:
+            line = line if is_canonical(line) else encode(parse_strictly(line))
+            events.append(from_line(line))
+        except _UNREADABLE as error:
+            unreadable.append(Problem(place, None, "invalid_event", str(error)))
+        else:
+            places.append(place)
+            canonical.append(line)
+    return _Read(places, canonical, events, unreadable)
 
 
 def _canonical_payloads(events: Sequence[Event]) -> bool:
@@ -59,15 +77,6 @@ def _canonical_payloads(events: Sequence[Event]) -> bool:
         return all(map(is_canonical, map(to_line, some)))
     except _UNREADABLE:
         return False
-
-
-def _made_canonical(line: bytes) -> tuple[bytes, Event | str]:
-    try:
-        if not is_canonical(line):
-            line = encode(parse_strictly(line))
-        return line, from_line(line)
-    except _UNREADABLE as error:
-        return line, str(error)
 
 
 def rehash(events: Iterable[Event]) -> list[Event]:

@@ -15,6 +15,7 @@ from tribunal.ledger.canonical import MAX_INTEGER
 
 GENESIS = "0" * 64
 _FIRST_MEMBER = len(f'{{"hash":"{GENESIS}",')
+_after_brace = sha256(b"{").copy
 
 Digest = Annotated[str, msgspec.Meta(min_length=64, max_length=64)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_INTEGER)]
@@ -39,7 +40,9 @@ from_line = msgspec.json.Decoder(Event).decode
 
 def hash_of(line: bytes) -> str:
     """Return the hash that an event in canonical form ought to carry."""
-    return sha256(b"{" + line[_FIRST_MEMBER:]).hexdigest()
+    state = _after_brace()
+    state.update(line[_FIRST_MEMBER:])
+    return state.hexdigest()
 
 
 def link(
