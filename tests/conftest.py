@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from tests.support.homes import use_scratch_home
 from tests.support.postgres import Cluster
 from tribunal.actions.court import Court
 from tribunal.settings import load_settings
@@ -23,9 +24,6 @@ hypothesis.settings.load_profile("seeded")
 # A test run in the background ignores Ctrl-C, and so would every command that it starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-SETTING_PREFIXES = ("TRIBUNAL_", "XDG_", "OPENAI_", "ANTHROPIC_", "CLAUDE_", "GEMINI_", "GOOGLE_")
-SETTING_SUFFIXES = ("_API_KEY", "BASE_URL")
-
 
 @pytest.fixture(autouse=True)
 def scratch_home(request, tmp_path, monkeypatch):
@@ -33,14 +31,7 @@ def scratch_home(request, tmp_path, monkeypatch):
 
     With TEST_STORE=postgres, every test that names no backend has its store in PostgreSQL.
     """
-    for name in list(os.environ):
-        if name.startswith(SETTING_PREFIXES) or name.endswith(SETTING_SUFFIXES):
-            monkeypatch.delenv(name)
-    home = tmp_path / "home"
-    home.mkdir()
-    monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("TRIBUNAL_HOME", str(home / "tribunal"))
-    monkeypatch.chdir(tmp_path)
+    home = use_scratch_home(monkeypatch, tmp_path)
     chosen = {"backend", "sqlite", "postgres"}.intersection(request.fixturenames)
     if os.environ.get("TEST_STORE") == "postgres" and not chosen:
         request.getfixturevalue("postgres_url")

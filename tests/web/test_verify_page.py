@@ -126,3 +126,12 @@ def test_upstreams_ledger_verifies_and_replays(tabs):
     tab.get_by_role("slider").press("Home")
     step_to(tab, "The ballots open")
     expect(tab.locator("#slate [data-token]")).to_have_count(6)
+
+
+def test_the_real_models_ledger_verifies_and_replays(tabs):
+    tab = tabs.open("/verify")
+    choose(tab, "real-model.json", (needs.ROOT / "examples/real-model.json").read_bytes())
+    expect(finding(tab, "recount")).to_have_text("Passed")
+    replay(tab)
+    expect(tab.locator(".stage-labels")).to_contain_text("smollm2-135m")
+    expect(tab.locator("#span-0")).to_contain_text("The application is referred to an underwriter.")

@@ -1,0 +1,56 @@
+"""Freeze this version's surfaces and formats: `python -m tests.released.make`.
+
+It refuses to replace a release's folder, which is the test of that release.
+"""
+
+import json
+import shutil
+import tarfile
+import tempfile
+from contextlib import chdir
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from tests.released import answers
+from tests.released.releases import HERE
+from tests.released.samples import write_samples
+from tests.released.surface import surfaces
+from tests.support.homes import use_scratch_home
+
+
+def write_json(path, value):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def anonymous(member):
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def freeze(folder, scratch, patch):
+    folder.mkdir()
+    for name, surface in surfaces().items():
+        write_json(folder / "surface" / f"{name}.json", surface)
+    made = scratch / "made"
+    made.mkdir()
+    use_scratch_home(patch, made)
+    commands = write_samples(folder, patch)
+    with tarfile.open(folder / answers.ARCHIVE, "x:xz") as archive:
+        for name in answers.ARCHIVED:
+            archive.add(name, filter=anonymous)
+    write_json(folder / "answers.json", answers.steady(folder, commands, scratch, patch))
+
+
+def main():
+    release = HERE / version("tribunal")
+    if release.exists():
+        raise SystemExit(f"{release.name} is frozen already. Raise the version first.")
+    with tempfile.TemporaryDirectory() as scratch, chdir(HERE), pytest.MonkeyPatch.context() as it:
+        freeze(Path(scratch, "release"), Path(scratch), it)
+        shutil.copytree(Path(scratch, "release"), release)
+
+
+if __name__ == "__main__":
+    main()

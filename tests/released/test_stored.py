@@ -1,0 +1,99 @@
+"""What users stored with any release opens whole, and can be added to."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.released.answers import answer, lost, printed, unpack
+from tests.released.releases import RELEASES
+from tests.support.hearings import honest, over_http
+from tests.support.model_server import ModelServer
+from tests.support.service import serving, until
+from tribunal.actions.procedures import PROCEDURES
+from tribunal.actions.webhooks import endpoints
+from tribunal.settings import load_settings
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request, tmp_path, monkeypatch, sqlite):
+    unpack(request.param, tmp_path, monkeypatch)
+    return request.param
+
+
+def test_commands_give_the_answers_that_they_gave(release):
+    kept = json.loads(Path("answers.json").read_text(encoding="utf-8"))
+    assert lost(kept, {command: answer(command) for command in kept}) == []
+
+
+def test_a_lost_key_or_a_changed_value_is_noticed():
+    run, seals = {"head": "ab", "detail": "any str"}, {"check": "seals"}
+    kept = {"runs": [run], "findings": [seals]}
+    grown = {"runs": [run | {"detail": "Words.", "new": 1}], "findings": [{"check": "new"}, seals]}
+    assert lost(kept, grown) == []
+    for runs in [], [run, run], [run | {"head": "cd"}], [{"head": "ab"}]:
+        assert lost(kept, kept | {"runs": runs})
+    assert lost(kept, kept | {"findings": []})
+
+
+def test_a_ledger_of_every_procedure_is_kept_and_recounts(tribunal):
+    kept = [path for release in RELEASES for path in release.glob("ledgers/*.json")]
+    openings = [json.loads(path.read_bytes())[0]["payload"] for path in kept]
+    assert {(it["procedure"], it["version"]) for it in openings} == set(PROCEDURES)
+    assert json.loads(tribunal("verify", *kept, "--json").stdout)["verified"] == len(kept)
+
+
+def assert_whole_and_able_to_grow():
+    [erased] = answer("runs --status erased")["runs"]
+    kept = [it for it in Path("ledgers").glob("run_*.json") if it.stem != erased["run"]]
+    assert len(kept) > 20
+    for path in kept:
+        assert printed("export", path.stem) == path.read_text(encoding="utf-8")
+    decided = answer("decide files/loan.yaml --pack files/lending-adverse-action.yaml")
+    assert decided["outcome"] == "approve"
+    printed("export", decided["run"], "--format", "bundle", "--out", "new.json")
+    assert answer("verify new.json --key key.txt")["ok"]
+    assert answer("log audit --checkpoint checkpoint.txt --key key.txt")["ok"]
+
+
+def test_the_store_holds_every_ledger_and_signs_on_under_its_key(release):
+    assert_whole_and_able_to_grow()
+
+
+def test_the_backup_restores(release, backend, monkeypatch, tmp_path):
+    monkeypatch.setenv("TRIBUNAL_HOME", str(tmp_path / "empty"))
+    printed("store", "restore", "backup")
+    assert_whole_and_able_to_grow()
+
+
+def test_a_held_hearing_goes_on(release):
+    run = json.loads(Path("unfinished.json").read_text())["held"]
+    while (account := answer(f"resume {run}"))["status"] == "paused":
+        pass
+    assert (account["outcome"], answer(f"verify {run}")["ok"]) == ("deny", True)
+
+
+def test_the_service_knows_its_tokens_and_keys_and_does_its_queued_work(release):
+    left = json.loads(Path("unfinished.json").read_text())
+    with serving() as service:
+        agent = service.client(left["token"])
+        assert agent.settled(left["queued"])["outcome"] == "approve"
+        batch = f"/api/batches/{left['batch']}"
+        until(lambda: agent.read(batch)["status"] == "finished")
+        assert agent.read(batch)["done"] == 2
+    assert answer("log audit")["ok"]
+
+
+def test_every_table_of_the_settings_is_read(release, monkeypatch):
+    monkeypatch.setenv("NEAR_API_KEY", "placeholder")
+    monkeypatch.setenv("CLAIMS_WEBHOOK_SECRET", "whsec_" + "A" * 44)
+    written = Path("files/tribunal.toml").read_text(encoding="utf-8")
+    with ModelServer(over_http(honest)) as server:
+        Path("tribunal.toml").write_text(
+            written.replace("https://models.example.org/v1", server.url)
+        )
+        run = answer("decide files/loan.yaml --panel mixed")["run"]
+    assert set(answer(f"show {run}")["models"]) == {"small", "large"}
+    assert answer(f"verify {run}")["ok"]
+    assert answer("erase --expired --dry-run")
+    assert [it.name for it in endpoints(load_settings())] == ["claims"]
