@@ -155,3 +155,14 @@ with children(1, str, 0) as pool:
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
     assert (done.stdout, done.stderr) == ("7\n", "")
+
+
+def test_a_sign_offs_bundle_is_its_hearings_and_an_appeal_is_mentioned(tribunal, court):
+    run = decide(court, loan(credit_score=None)).run
+    signoff = people.sign(court, run, actor="Ada", role="Lead", outcome="deny", reason="No score.")
+    assert verify_bytes(export(court, signoff.id, "bundle"), signoff.head).run == run
+    assert "appealed" not in tribunal("export", run).stderr
+    corrected = "--statement", "Here it is.", "--fact", "credit_score=700", "--json"
+    appeal = json.loads(tribunal("appeal", run, *corrected).stdout)["run"]
+    assert appeal in tribunal("export", signoff.id, "--format", "html").stderr
+    assert appeal in json.loads(tribunal("verify", run, "--json").stdout)["limits"][0]

@@ -196,3 +196,10 @@ def test_windows_is_refused_by_name(monkeypatch, project, settings):
         with pytest.raises(InputError, match="inside WSL"):
             action()
     assert not settings.exists()
+
+
+def test_uninstalling_names_the_entries_that_are_left():
+    install_guard("claude", "user")
+    install_guard("codex", "project")
+    assert uninstall_guard("claude", "user").advice.endswith(": --agent codex --scope project.")
+    assert uninstall_guard("codex", "project").advice == ""

@@ -102,6 +102,8 @@ def test_a_medical_denial_has_no_letter_until_a_reviewer_signs_it(court, heard, 
         "section 502(a)",
         "by Pat Signer, licensed reviewer",
         "who must sign: a licensed physician",
+        account.head,
+        signoff.head,
     )
     assert not re.search("is recommended|No person", letter)
     assert notice(court, signoff.id) == letter

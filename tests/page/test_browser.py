@@ -167,6 +167,7 @@ def test_a_pasted_key_or_head_is_checked(pages, show):
         ("#key", str(SignerKey("other", bytes(32)).verifier), "failed", {"signature", "related"}),
         ("#key", key[:-3], "not a whole verifier key", set()),
         ("#head", head.upper(), "matches the head you gave", set()),
+        ("#head", bundle["related"][0]["events"][-1]["hash"], "matches the head you gave", set()),
         ("#head", head[::-1], "failed", {"head"}),
         ("#head", head[:12], "64 characters", set()),
     ):

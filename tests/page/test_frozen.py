@@ -8,7 +8,7 @@ from tests.page.kept import kept_pages
 from tribunal.decide.page import file
 from tribunal.ledger.canonical import digest
 
-SOURCES = {1: "7b24b5b888b59f2fe448635219dcfb8807682f530e89e3bcd130a43447e1a2c3"}
+SOURCES = {1: "3ca8b82b006e3c6499a014981c009242a81f83cdff50936043baf9374fcc4318"}
 
 
 @pytest.mark.parametrize("layout", file.LAYOUTS)

@@ -23,6 +23,13 @@ RELATED = ("signoff", "late_word")
 """The procedures whose runs travel with the run that they are bound to."""
 
 
+def main_run(court: Court, name: str) -> Run:
+    """Return the run that is named, or the one that it travels with."""
+    named = find_run(court.database, name)
+    travels = named.parent and named.procedure in RELATED
+    return find_run(court.database, named.parent or "") if travels else named
+
+
 def make_bundle(court: Court, run_id: str, *, openings: bool = False) -> bytes:
     """Return a run's bundle. It shows the store as it is, so an altered run's bundle fails."""
     run = find_run(court.database, run_id)

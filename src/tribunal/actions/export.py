@@ -18,6 +18,15 @@ def export_ledger(court: Court, name: str) -> bytes:
     return join(StoredJournal(court.database, run.id).read()[0])
 
 
+def appealed(court: Court, name: str) -> str | None:
+    """Say so if a run's record, true as it is, no longer gives the last word on its case."""
+    from tribunal.actions.bundles import main_run
+    from tribunal.actions.people import appeal_of
+
+    later = appeal_of(court, main_run(court, name).id)
+    return later and f"It has been appealed, in {later.id}, which this record does not hold."
+
+
 def export(
     court: Court,
     name: str,
@@ -43,9 +52,9 @@ def export(
 
         return make_page(court, name)
     if format == "bundle":
-        from tribunal.actions.bundles import make_bundle
+        from tribunal.actions.bundles import main_run, make_bundle
 
-        return make_bundle(court, name, openings=openings)
+        return make_bundle(court, main_run(court, name).id, openings=openings)
     from tribunal.actions.notices import dsa_statement, notice
 
     if format == "notice":

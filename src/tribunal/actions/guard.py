@@ -6,9 +6,11 @@ These take no `Court`, whose settings come partly from the working folder.
 import asyncio
 import os
 import sys
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -64,7 +66,17 @@ def install_guard(agent: str, scope: Scope) -> Change:
 def uninstall_guard(agent: str, scope: Scope) -> Change:
     file = _settings(agent, scope)
     file.remove()
-    return Change(file.path, file.save(), "")
+    changed = file.save()
+    still = [f"--agent {name} --scope {where}" for name, where in _installed()]
+    advice = f"The hook is still installed for: {'; '.join(still)}." if still else ""
+    return Change(file.path, changed, advice)
+
+
+def _installed() -> Iterator[tuple[str, Scope]]:
+    for agent, scope in product(AGENTS, get_args(Scope)):
+        with suppress(InputError):  # No project here, or a file that `doctor` will explain.
+            if _settings(agent, scope).commands():
+                yield agent, scope
 
 
 def stop_guard() -> list[int]:

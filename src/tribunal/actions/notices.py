@@ -49,6 +49,7 @@ def _prepare(court: Court, name: str, fields: Mapping[str, str]) -> tuple[Decisi
         signed=past.signed,
         outcome=outcome,
         day=_day(last.entries[-1].event.ts),
+        head=last.entries[-1].event.hash,
         particulars=unsealed(case, sitting.journal.read()[1]).particulars,
     )
     return decision, Form(decision, fields, today=_day(court.world.now_ms()))

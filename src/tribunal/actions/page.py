@@ -1,21 +1,18 @@
 """Making the HTML record of a stored hearing."""
 
-from tribunal.actions.bundles import RELATED, make_bundle
+from tribunal.actions.bundles import main_run, make_bundle
 from tribunal.actions.court import Court
 from tribunal.actions.records import find_hearing
 from tribunal.actions.verify import verify_bytes
 from tribunal.decide.page.file import write_page
 from tribunal.errors import InputError, TribunalError
 from tribunal.ledger.file import Malformed
-from tribunal.store.runs import find_run
 from tribunal.store.statuses import UNFINISHED
 
 
 def make_page(court: Court, run: str) -> bytes:
     """Return the page of a finished hearing. The id of a sign-off leads to its hearing."""
-    named = find_run(court.database, run)
-    bound_to = named.parent if named.procedure in RELATED else None
-    hearing = find_hearing(court, bound_to or named.id)
+    hearing = find_hearing(court, main_run(court, run).id)
     if hearing.status in UNFINISHED:
         raise InputError(
             f"{hearing.id} is {hearing.status}, and only a finished hearing has a page. "

@@ -62,6 +62,8 @@ def uninstall(agent: str, scope: Scope) -> None:
     """Take the hook out of an agent's settings."""
     change = actions.uninstall_guard(agent, scope)
     say(f"{'Removed from' if change.changed else 'Not installed in'} {change.path}.")
+    if change.advice:
+        say(change.advice)
 
 
 @guard.command()

@@ -49,6 +49,7 @@ def verify_stored(
 ) -> Report:
     """Verify a run as the store holds it, trusting the store's own keys unless told otherwise."""
     from tribunal.actions.bundles import make_bundle, own_trust  # These open the store.
+    from tribunal.actions.export import appealed
     from tribunal.store.runs import StoredJournal, find_run
     from tribunal.store.statuses import UNFINISHED
 
@@ -60,7 +61,10 @@ def verify_stored(
     bundle = make_bundle(court, run.id, openings=True)
     own = own_trust(court)
     named = replace(trust, keys=trust.keys or own.keys)
-    return verify_bytes(bundle, head, own if trust == Trust() else named, scored=scored)
+    report = verify_bytes(bundle, head, own if trust == Trust() else named, scored=scored)
+    if later := appealed(court, run.id):
+        report.limits.insert(0, later)
+    return report
 
 
 def verify_bytes(

@@ -22,6 +22,8 @@ class Decision:
     outcome: Outcome
     day: date
     """When it became final."""
+    head: str
+    """That of the sign-off, if there is one, and else of the hearing."""
     particulars: Mapping[str, str]
     """The fields that the case gave."""
 

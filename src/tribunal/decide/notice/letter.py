@@ -129,3 +129,5 @@ def _making(decision: Decision) -> Iterator[str]:
         f"The review is kept as record {account.run}, which you can ask us for. Anyone can check a "
         f"copy against this fingerprint: {account.head}"
     )
+    if signed:
+        yield f"The signed decision has its own, which covers the review too: {decision.head}"
