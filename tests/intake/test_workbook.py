@@ -128,7 +128,10 @@ def test_the_sheet_with_the_columns_is_found_and_two_need_a_choice():
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda: edit(SHEET, "<sheetData>", "<sheetData>" + " " * 12_000_000), "200 times its size"),
+        (
+            lambda: edit(SHEET, "<sheetData>", "<sheetData>" + " " * 12_000_000),
+            "200 times its size",
+        ),
         (lambda: edit(SHEET, "</sheetData>", "<row"), "damaged"),
         (lambda: edit(SHEET, '<row r="2"', '<row r="1"'), "damaged"),
         (lambda: edit(SHEET, '<c r="B2"', '<c r="A2"'), "damaged"),

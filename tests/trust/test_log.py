@@ -289,7 +289,13 @@ def test_what_is_no_key_is_an_error_and_never_means_no_key(given):
 def test_the_guards_chain_enters_the_log_and_cannot_then_be_cut(backend, court):
     path = record_path(court.settings.home)
     path.parent.mkdir(parents=True)
-    decision = {"format": 1, "agent": "test", "decision": "allow", "rule": "read", "reason": "Safe."}
+    decision = {
+        "format": 1,
+        "agent": "test",
+        "decision": "allow",
+        "rule": "read",
+        "reason": "Safe.",
+    }
     for _ in range(2):
         record.append(str(path.parent), decision)
         log.checkpoint(court), log.checkpoint(court)
