@@ -1,4 +1,4 @@
-"""Match names as people type them, and word the messages about them."""
+"""Match names as people type them, and word names and counts in messages."""
 
 import difflib
 import unicodedata
@@ -22,6 +22,11 @@ def suggest(word: str, options: Iterable[str]) -> str:
 def shown(text: str) -> str:
     """Quote a person's text in a message: short, on one line, with no control characters."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def counted(number: int, noun: str) -> str:
+    """Word 1 as "1 case" and 2000 as "2,000 cases". The noun's plural must be regular."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Iterable[str], most: int = 30) -> str:

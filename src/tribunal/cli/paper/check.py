@@ -10,8 +10,9 @@ import msgspec
 from tribunal.actions.paper.manuscripts import check_paper
 from tribunal.cli.context import open_court
 from tribunal.cli.output import field, json_option, print_json, say
+from tribunal.intake.names import counted
 from tribunal.review.checks import CheckReport
-from tribunal.review.checks.coverage import coverage, some
+from tribunal.review.checks.coverage import coverage
 from tribunal.review.manuscript import read_manuscript
 
 
@@ -27,7 +28,7 @@ def check(file: Path, offline: bool, as_json: bool) -> None:
     """
     manuscript = read_manuscript(file)
     if manuscript.references and not offline:
-        say(f"Looking up {some(len(manuscript.references), 'reference')}…", err=True)
+        say(f"Looking up {counted(len(manuscript.references), 'reference')}…", err=True)
     report = asyncio.run(check_paper(open_court(), manuscript, offline=offline))
     if as_json:
         print_json({"ok": not report.findings, **msgspec.to_builtins(report)})
@@ -50,5 +51,7 @@ def print_report(report: CheckReport) -> None:
     for note in report.notes:
         field("Note", note)
     faults = len(report.findings)
-    result = f"{some(faults, 'fault')} found." if faults else "No fault found in what was checked."
+    result = (
+        f"{counted(faults, 'fault')} found." if faults else "No fault found in what was checked."
+    )
     field("Result", result, "red" if faults else "green")

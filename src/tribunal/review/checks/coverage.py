@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import get_args
 
+from tribunal.intake.names import counted
 from tribunal.review.checks.model import CheckReport
 from tribunal.review.literature.model import Standing
 
@@ -17,7 +18,7 @@ def coverage(report: CheckReport) -> list[str]:
         "test statistic": counts.statistics,
         "percentage": counts.percentages,
     }
-    lines = [", ".join(some(count, noun) for noun, count in read.items())]
+    lines = [", ".join(counted(count, noun) for noun, count in read.items())]
     if report.references and not report.offline:
         standings = Counter(it.status for it in report.references)
         found = (
@@ -27,9 +28,5 @@ def coverage(report: CheckReport) -> list[str]:
         reasons = Counter(
             it.explanation for it in report.references if it.status == "could_not_check"
         )
-        lines += [f"{some(count, 'reference')}: {reason}" for reason, count in reasons.items()]
+        lines += [f"{counted(count, 'reference')}: {reason}" for reason, count in reasons.items()]
     return lines
-
-
-def some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

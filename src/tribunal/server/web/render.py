@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from tribunal.actions.access import Caller
 from tribunal.actions.catalog import find_action
 from tribunal.decide.page.v1.words import plain
+from tribunal.intake.names import counted
 
 
 def draw(request: Request, caller: Caller, template: str, /, **context: object) -> bytes:
@@ -58,7 +59,3 @@ def words(name: str) -> str:
 
 def moment(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds // 1000, UTC)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

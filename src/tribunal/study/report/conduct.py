@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from tribunal.intake.names import counted
 from tribunal.study.report.blocks import Block, Bullets, Grid, Heading, Text
 from tribunal.study.report.facts import Amendment, Study
 from tribunal.study.report.seats import arm_label
-from tribunal.study.report.words import count, series
+from tribunal.study.report.words import series
 
 _METHOD = (
     "Runs are paired on task and seed, and each task's differences are averaged. A two-sided "
@@ -19,7 +20,7 @@ def size(study: Study) -> Iterator[Block]:
     it = study.analysis
     parts = ((it.rows, "row"), (len(it.arms), "arm"), (it.tasks, "task"), (it.seeds, "seed"))
     models = [sitter.name for sitter in study.sitters if sitter.kind == "model"]
-    text = ", ".join(count(*part) for part in parts) + "."
+    text = ", ".join(counted(*part) for part in parts) + "."
     yield Text(text + (f" Models: {series(models)}." if models else ""), aside=True)
 
 
@@ -28,7 +29,7 @@ def registration(study: Study) -> Iterator[Block]:
     if it := study.registration:
         where = f", as {it.where}" if it.where else ""
         yield Text(f"Registered {it.at}{where}. The protocol's digest is {it.digest}.")
-        made = count(len(study.amendments), "amendment") if study.amendments else "no amendments"
+        made = counted(len(study.amendments), "amendment") if study.amendments else "no amendments"
         yield Text(f"It has {made}. Whatever was not registered before the data is exploratory.")
     else:
         yield Text("Nothing was registered, so every result here is exploratory.")
@@ -53,7 +54,7 @@ def failures(study: Study) -> Iterator[Block]:
         rows = [(arm_label(study, arm), *(f"{n:,}" for n in ns)) for arm, ns in counts.items()]
         yield Grid("Runs", ("Runs", "Planned", "Completed", "Failed", "Not run"), rows, range(1, 5))
         causes = [
-            f"{arm}: {count(n, what)} failed: {cause}"
+            f"{arm}: {counted(n, what)} failed: {cause}"
             for arm, it in study.runs.items()
             for what, by_cause in (("run", it.failed), ("call", it.failed_calls))
             for cause, n in by_cause.items()

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from tribunal.charts import number, signed
+from tribunal.intake.names import counted
 from tribunal.study.report.blocks import Block, Bullets, Callout
 from tribunal.study.report.facts import Hypothesis, Study
 from tribunal.study.report.seats import arm_label, caveat, coded_kinds
 from tribunal.study.report.standing import Standing
-from tribunal.study.report.words import bounds, count, p_is
+from tribunal.study.report.words import bounds, p_is
 from tribunal.study.stats import ALPHA, Contrast
 from tribunal.study.stats.clustered import FEWEST_SIGNS
 
@@ -91,7 +92,7 @@ def _measured(study: Study, contrast: Contrast) -> str:
     return (
         f"On {contrast.metric}, {arm_label(study, contrast.a)} minus "
         f"{arm_label(study, contrast.b)} is {signed(tasks.mean_diff)} "
-        f"({interval}{p_is(tasks.p)}, {count(tasks.n_tasks, 'task')})."
+        f"({interval}{p_is(tasks.p)}, {counted(tasks.n_tasks, 'task')})."
     )
 
 
@@ -103,7 +104,7 @@ def _reach(contrast: Contrast) -> str:
         said.append("The arms scored alike on every task.")
     elif unclear and (tasks.paired_t_p or 0) < ALPHA:
         said.append(
-            f"The arms differ on only {count(tasks.nonzero_tasks, 'task')}, and with scores this "
+            f"The arms differ on only {counted(tasks.nonzero_tasks, 'task')}, and with scores this "
             f"coarse it takes {FEWEST_SIGNS} to rule out chance."
         )
     if tasks.detectable is not None:
@@ -118,13 +119,14 @@ def _reach(contrast: Contrast) -> str:
 
 def _gaps(study: Study, contrast: Contrast | None) -> Iterator[str]:
     if failed := sum(sum(runs.failed.values()) for runs in study.runs.values()):
-        yield f"{count(failed, 'run')} failed."
+        yield f"{counted(failed, 'run')} failed."
     if contrast and contrast.unpaired:
-        yield f"The comparison leaves out {count(contrast.unpaired, 'score')} with no partner."
+        yield f"The comparison leaves out {counted(contrast.unpaired, 'score')} with no partner."
     if waiting := _not_run(study):
-        yield f"With {count(waiting, 'planned run')} still to make, the result may change."
+        yield f"With {counted(waiting, 'planned run')} still to make, the result may change."
     if study.unjudged:
-        yield f"With {count(study.unjudged, 'result')} still to be judged, the verdict may change."
+        unjudged = counted(study.unjudged, "result")
+        yield f"With {unjudged} still to be judged, the verdict may change."
 
 
 def _survey(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:

@@ -8,10 +8,6 @@ from tribunal.study.stats import ALPHA
 NONE = "\N{EN DASH}"
 
 
-def count(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'s' * (n != 1)}"
-
-
 def p_value(p: float | None) -> str:
     """Four decimals, and more where that would round across the level."""
     if p is None:
