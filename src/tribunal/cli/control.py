@@ -12,10 +12,10 @@ from tribunal.actions.records import find_named, recent_runs
 from tribunal.cli.context import open_court
 from tribunal.cli.credential import by_option, speaker
 from tribunal.cli.narration import Narrator
-from tribunal.cli.output import json_option, print_json, say, table
+from tribunal.cli.output import json_option, print_json, say, table, warn
 from tribunal.cli.panel_options import budget_options, panel_change_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import conclude, warn
+from tribunal.cli.telling import conclude
 from tribunal.hearing.budget import Budget
 from tribunal.hearing.events import HumanIntervention
 from tribunal.panel.choice import PanelChange

@@ -13,10 +13,10 @@ from tribunal.actions.filing import Matter, file_case, file_example, file_questi
 from tribunal.actions.hearings import Reopening, Terms, hear
 from tribunal.cli.context import open_court, pairs
 from tribunal.cli.narration import Narrator
-from tribunal.cli.output import json_option
+from tribunal.cli.output import json_option, warn
 from tribunal.cli.panel_options import panel_change_options, panel_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import conclude, warn
+from tribunal.cli.telling import conclude
 from tribunal.cli.terms import terms_options
 from tribunal.decide.account import Account
 from tribunal.decide.general import GENERAL

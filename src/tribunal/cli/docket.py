@@ -5,9 +5,8 @@ import click
 from tribunal.actions import people
 from tribunal.cli.context import open_court
 from tribunal.cli.credential import by_option, speaker
-from tribunal.cli.output import json_option, print_json, say
+from tribunal.cli.output import json_option, print_json, say, warn
 from tribunal.cli.runs import print_runs
-from tribunal.cli.telling import warn
 from tribunal.errors import InputError
 
 

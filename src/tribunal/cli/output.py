@@ -44,6 +44,10 @@ def field(label: str, text: str, colour: str | None = None, *, err: bool = False
     click.echo(heading + ("\n" + " " * indent).join(lines), err=err)
 
 
+def warn(text: str) -> None:
+    field("Warning", text, "yellow", err=True)
+
+
 def table(headings: Sequence[str], rows: Sequence[Sequence[object]], *, err: bool = False) -> None:
     """Print aligned columns. Nothing is cut short, so ids can be copied."""
     cells = [[printable(" ".join(str(cell).split())) for cell in row] for row in (headings, *rows)]

@@ -8,10 +8,10 @@ from tribunal.actions import packs
 from tribunal.actions.bench import open_bench
 from tribunal.actions.hearings import Terms
 from tribunal.cli.context import open_court
-from tribunal.cli.output import field, json_option, print_json, say, table
+from tribunal.cli.output import field, json_option, print_json, say, table, warn
 from tribunal.cli.panel_options import panel_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import section, warn
+from tribunal.cli.telling import section
 from tribunal.cli.terms import terms_options
 from tribunal.decide.pack import Fact, Ground
 from tribunal.intake.text import read_text

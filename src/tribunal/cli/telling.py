@@ -21,10 +21,6 @@ _STATUS = {
 }
 
 
-def warn(text: str) -> None:
-    field("Warning", text, "yellow", err=True)
-
-
 def cost(usage: Usage) -> str:
     if usage.unpriced:
         return f"${usage.cost_usd:.4f} and more" if usage.cost_usd else "price not known"

@@ -31,10 +31,9 @@ from tribunal.actions.log import checkpoint
 from tribunal.actions.packs import open_pack
 from tribunal.cli.batch.output import check_page_name, print_estimate, print_forecast, print_summary
 from tribunal.cli.context import open_court, pairs
-from tribunal.cli.output import field, json_option, print_json
+from tribunal.cli.output import field, json_option, print_json, warn
 from tribunal.cli.panel_options import panel_options
 from tribunal.cli.running import run
-from tribunal.cli.telling import warn
 from tribunal.cli.terms import terms_options
 from tribunal.decide.caseload.result import COLUMNS
 from tribunal.decide.caseload.summary import Heard, summarise

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tribunal.cli.context import open_court
-from tribunal.cli.output import field, json_option, print_json, say
+from tribunal.cli.output import field, json_option, print_json, say, warn
 from tribunal.cli.panel_options import budget_options, panel_options
 from tribunal.cli.paper.options import (
     PATH,
@@ -16,7 +16,7 @@ from tribunal.cli.paper.options import (
     offline_option,
     rubric_option,
 )
-from tribunal.cli.paper.output import reporting, show_progress, warn
+from tribunal.cli.paper.output import reporting, show_progress
 from tribunal.cli.running import run
 from tribunal.errors import InputError
 from tribunal.hearing.budget import Budget

@@ -78,10 +78,6 @@ def _format_for(out: Path, format: Format | None, manuscript: Path | None) -> Fo
     return format or report_format(out)
 
 
-def warn(text: str) -> None:
-    field("Warning", text, "yellow", err=True)
-
-
 def show_progress(entry: Entry) -> None:
     """Say what has just been recorded."""
     match entry.payload:

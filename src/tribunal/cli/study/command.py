@@ -11,7 +11,7 @@ import click
 from tribunal.actions.study import studies
 from tribunal.cli import running
 from tribunal.cli.context import open_court
-from tribunal.cli.output import field, json_option, print_json, say
+from tribunal.cli.output import field, json_option, print_json, say, warn
 from tribunal.cli.panel_options import Command, budget_options
 from tribunal.cli.study.analyze import analyze
 from tribunal.cli.study.results import report, specialists, verify
@@ -54,9 +54,6 @@ def _means_options(command: Command) -> Command:
     def reaching(
         base_url: str | None, timeout: float | None, give_up: bool, budget: Budget, **rest: Any
     ) -> Any:
-        def warn(warning: str) -> None:
-            field("Warning", warning, "yellow", err=True)
-
         return command(means=studies.Means(base_url, timeout, budget, give_up, warn), **rest)
 
     return reaching
