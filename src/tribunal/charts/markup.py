@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tribunal.charts.text import visible
@@ -14,14 +14,20 @@ STYLESHEET = FOLDER / "charts.css"
 # A tone only repeats what a label or note says in words.
 Tone = Literal["accent", "good", "note", "bad", "muted"]
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(FOLDER / "templates"),
-    autoescape=True,
-    finalize=visible,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+
+def templates_of(package: str) -> Environment:
+    """Return the templates in a package's `templates` folder, set up as every report needs."""
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        finalize=visible,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+_TEMPLATES = templates_of("tribunal.charts")
 _TEMPLATES.filters["pc"] = lambda share: f"{100 * share:.2f}%"
 
 

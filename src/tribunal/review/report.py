@@ -5,7 +5,8 @@ from functools import cache
 
 import jinja2
 
-from tribunal.charts.text import markdown_text, visible
+from tribunal.charts.markup import templates_of
+from tribunal.charts.text import markdown_text
 from tribunal.intake.reports import Format
 from tribunal.review.checks.coverage import coverage
 from tribunal.review.tally import displayed
@@ -48,14 +49,8 @@ def mean(value: float, bar: str) -> str:
 
 @cache
 def _environment(format: Format) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("tribunal.review"),
-        autoescape=format == "html",
-        finalize=visible if format == "html" else markdown_text,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templates_of("tribunal.review").overlay(keep_trailing_newline=True)
+    if format != "html":
+        environment = environment.overlay(autoescape=False, finalize=markdown_text)
     environment.globals.update(verdict_of=verdict_of, coverage=coverage, mean=mean)
     return environment

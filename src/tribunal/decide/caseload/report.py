@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from tribunal import charts
 from tribunal.charts import Bar, Interval, Stack, Tone
-from tribunal.charts.text import visible
+from tribunal.charts.markup import templates_of
 from tribunal.decide.account import RULES_LABEL
 from tribunal.decide.caseload import groups
 from tribunal.decide.caseload.comparison import Comparison
@@ -22,14 +20,7 @@ FOUR_FIFTHS = 0.8
 MOST_CHANGES = 1000
 
 TONES: dict[Effect, Tone] = {"favourable": "good", "referral": "note", "adverse": "bad"}
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    finalize=visible,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates_of("tribunal.decide.caseload")
 _TEMPLATES.filters["n"] = "{:,}".format
 
 
