@@ -23,7 +23,7 @@ def every_chart(label, a, b, c):
             charts.stacked_bars(label, [Stack(label, {label: a, "b": b}), Stack("none", {})]),
             charts.intervals(label, [Interval(label, a, b, c, label)], reference_label=label),
             charts.scatter(
-                label, [Point(label, a, b, b, c), Point("b", c, a)], x_label=label, y_label=label
+                label, [Point(label, a, b), Point("b", c, a)], x_label=label, y_label=label
             ),
             charts.table(label, [label, "n"], [[label, 1]], numeric=[1]),
         ]

@@ -55,42 +55,28 @@ def bars(
 
 
 def stacked_bars(
-    title: str,
-    rows: Sequence[Stack],
-    *,
-    tones: Mapping[str, Tone] | None = None,
-    shares: bool = True,
-    fmt: Format = number,
-    caption: str = "",
+    title: str, rows: Sequence[Stack], *, tones: Mapping[str, Tone] | None = None
 ) -> Markup:
-    """Draw each bar's parts end to end, in the order in which their names first appear.
-
-    With `shares` every bar fills the width; without, all are on one scale.
-    """
+    """Draw each bar's parts as shares of the width, in the order that their names first appear."""
     names = dict.fromkeys(name for row in rows for name in row.parts)
     looks = {
         name: f"chart-{(tones or {}).get(name, _TONES[n % len(_TONES)])} chart-t{n % _TEXTURES}"
         for n, name in enumerate(names)
     }
-    sizes = [
-        {name: size for name in names if known(size := row.parts.get(name)) and size > 0}
-        for row in rows
-    ]
-    longest = max((sum(parts.values()) for parts in sizes), default=0)
     drawn = []
-    for row, parts in zip(rows, sizes, strict=True):
+    for row in rows:
+        parts = {name: size for name in names if known(size := row.parts.get(name)) and size > 0}
         total = sum(parts.values())
-        scale = total if shares else longest
         segments = [
             {
                 "name": name,
                 "look": looks[name],
-                "start": (end - size) / scale,
-                "width": size / scale,
-                "text": f"{fmt(size)} ({percent(size / total)})" if shares else fmt(size),
+                "start": (end - size) / total,
+                "width": size / total,
+                "text": f"{number(size)} ({percent(size / total)})",
             }
             for (name, size), end in zip(parts.items(), accumulate(parts.values()), strict=True)
         ]
-        text = fmt(total) if any(map(known, row.parts.values())) else worded(None, fmt)
+        text = number(total if any(map(known, row.parts.values())) else None)
         drawn.append({"row": row, "text": text, "segments": segments})
-    return render("stacks", title=title, caption=caption, rows=drawn)
+    return render("stacks", title=title, caption="", rows=drawn)

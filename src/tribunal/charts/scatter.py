@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from tribunal.charts.axis import from_zero
-from tribunal.charts.markup import Tone, render
-from tribunal.charts.numbers import Format, known, number, worded
+from tribunal.charts.markup import render
+from tribunal.charts.numbers import known, number
 
 # Room, as shares of the plot at the narrowest width where charts.css shows names.
 _LINE, _LETTER, _DOT = 0.075, 0.016, 0.03
@@ -16,14 +16,9 @@ _LONGEST_NAME = 24
 
 @dataclass(frozen=True)
 class Point:
-    """A point, with an optional interval from `low` to `high` on the vertical axis."""
-
     label: str
     x: float | None
     y: float | None
-    low: float | None = None
-    high: float | None = None
-    tone: Tone = "accent"
 
 
 @dataclass
@@ -31,7 +26,6 @@ class _Mark:
     x: float
     y: float
     point: Point
-    span: tuple[float, float] | None
     numbers: list[int] = field(default_factory=list)
     name: str = ""
 
@@ -50,24 +44,17 @@ def scatter(
     *,
     x_label: str,
     y_label: str,
-    x_fmt: Format = number,
-    y_fmt: Format = number,
     caption: str = "",
 ) -> Markup:
     """Draw numbered points above a key. Both axes include zero."""
     across = from_zero(point.x for point in points)
-    up = from_zero(end for point in points for end in (point.y, point.low, point.high))
+    up = from_zero(point.y for point in points)
     marks: list[_Mark] = []
     key = []
     for place, point in enumerate(points, 1):
-        span, bounds = None, ""
-        if known(point.low) and known(point.high):
-            span = 1 - up.at(point.low), 1 - up.at(point.high)
-            bounds = f"{y_fmt(point.low)} to {y_fmt(point.high)}"
-        x, y = worded(point.x, x_fmt), worded(point.y, y_fmt)
-        key.append({"label": point.label, "x": x, "y": y, "bounds": bounds})
+        key.append({"label": point.label, "x": number(point.x), "y": number(point.y)})
         if known(point.x) and known(point.y):
-            marks.append(_Mark(across.at(point.x), 1 - up.at(point.y), point, span))
+            marks.append(_Mark(across.at(point.x), 1 - up.at(point.y), point))
             _number(marks, place)
     _name(marks)
     return render(
@@ -78,8 +65,8 @@ def scatter(
         marks=marks,
         x_label=x_label,
         y_label=y_label,
-        x_ticks=across.labels(x_fmt),
-        y_ticks=up.labels(y_fmt),
+        x_ticks=across.labels(number),
+        y_ticks=up.labels(number),
     )
 
 

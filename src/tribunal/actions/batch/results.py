@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -61,10 +61,8 @@ def all_rows(court: Court, batch: Batch) -> Iterator[Row]:
         after = rows[-1].result.row
 
 
-def write_results(
-    court: Court, batch: Batch, path: str | Path, into: BinaryIO | None = None
-) -> None:
-    with open_results(path, COLUMNS, into) as results:
+def write_results(court: Court, batch: Batch, path: str | Path) -> None:
+    with open_results(path, COLUMNS) as results:
         for row in all_rows(court, batch):
             results.write(row.result.cells())
 

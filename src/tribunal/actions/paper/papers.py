@@ -17,7 +17,6 @@ from tribunal.actions.paper.filing import begin_paper, file_version, sound_text
 from tribunal.actions.paper.panel import (
     Warn,
     carry_on,
-    check_part_size,
     seated,
     stored_choice,
 )
@@ -174,17 +173,15 @@ async def resume_paper(
     *,
     change: PanelChange | None = None,
     who: Identity | None = None,
-    part_characters: int | None = None,
     warn: Warn | None = None,
 ) -> PaperView:
     """Do whatever the paper waits for that needs no person, with this panel or else its last."""
     who = who or local_identity(court)
     run = PaperRun.find(court, who, run_id)
     require_owner(who, "call a panel")
-    check_part_size(part_characters)
     choice = panel or stored_choice(find_paper(court, who, run.id))
     if change and change != PanelChange():
         choice = change.applied_to(choice or PanelChoice())
     async with seated(run, None if run.sitting.machine.finished else choice, warn) as seats:
-        await carry_on(run, who, seats, budget, observer, part_characters)
+        await carry_on(run, who, seats, budget, observer)
     return run.view(who)

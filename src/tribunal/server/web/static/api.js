@@ -118,7 +118,7 @@ export function go(address) {
 }
 
 /** Show a refusal at the control that it names, as in `reason: too long`, or else by the buttons. */
-export function showError(part, error) {
+function showError(part, error) {
   const [, name, problem] = error.message.match(/^([\w.]+): (.*)$/s) ?? [];
   const named = name && part.querySelector(`[name="${name}"]`);
   const control = error.field ?? named;
