@@ -52,7 +52,7 @@ async def resume(
         sitting.save()
         return account_of(sitting.entries)
     choice = change.applied_to(msgspec.json.decode(run.panel, type=PanelChoice))
-    if choice.is_rules != (sitting.entries[0].payload.panel[0].provider == PROVIDER):
+    if choice.is_rules != (sitting.started.panel[0].provider == PROVIDER):
         raise InputError(
             "Models and the rules panel cannot share one hearing. Cancel it, and decide again."
         )
@@ -99,7 +99,7 @@ def intervene(court: Court, name: str, word: HumanIntervention) -> int | None:
 def _target(sitting: Sitting, word: HumanIntervention) -> str | None:
     if word.target is None and word.act != "veto":
         return None
-    pack = sitting.entries[0].payload.pack
+    pack = sitting.started.pack
     keys = [it.key for span in account_of(sitting.entries).spans for it in span.candidates]
     options = [*(o.id for o in pack.outcomes if o.effect != "referral"), STOP, *keys]
     for option in options:

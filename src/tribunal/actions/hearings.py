@@ -66,7 +66,7 @@ def save_appeal(sitting: Sitting) -> None:
     try:
         sitting.save()
     except Conflict:
-        parent = sitting.entries[0].payload.parent.run_id
+        parent = sitting.started.parent.run_id
         raise WrongState(f"Someone else has just appealed or signed {parent}.") from None
 
 
@@ -104,7 +104,7 @@ async def try_out(court: Court, bench: Bench, matter: Matter, terms: Terms) -> S
 
 
 async def see_through(sitting: Sitting, bench: Bench, terms: Terms) -> Account:
-    await conduct(sitting, bench.seats(sitting.entries[0].payload), terms.budget, terms.observer)
+    await conduct(sitting, bench.seats(sitting.started), terms.budget, terms.observer)
     return account_of(sitting.entries)
 
 

@@ -69,7 +69,7 @@ def history(court: Court, name: str) -> History:
 
     def openers(procedure: str) -> list[Any]:
         runs = (it for it in bound if it.procedure == procedure and it.status == "decided")
-        return [open_sitting(court, it).entries[0].payload for it in runs]
+        return [open_sitting(court, it).started for it in runs]
 
     entries = open_sitting(court, run).entries
     return History(

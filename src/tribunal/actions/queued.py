@@ -70,4 +70,4 @@ async def carry_hearing(court: Court, errand: Errand, again: bool) -> None:
             adjourn(sitting, error)
             return
         budget = msgspec.json.decode(errand.detail, type=Limits).budget()
-        await conduct(sitting, bench.seats(sitting.entries[0].payload), budget)
+        await conduct(sitting, bench.seats(sitting.started), budget)

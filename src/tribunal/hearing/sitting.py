@@ -101,6 +101,11 @@ class Sitting:
         return sitting
 
     @property
+    def started(self) -> Any:
+        """The first event's payload, of the type that the procedure opens with."""
+        return self.entries[0].payload
+
+    @property
     def status(self) -> Status:
         if self.machine.finished:
             return self.machine.finished.status
@@ -116,7 +121,7 @@ class Sitting:
             if problems:
                 raise Refused(problems[0].detail)
             self.entries = self.procedure.entries(events)
-            self.machine = Machine(self.procedure, self.entries[0].payload, self._openings)
+            self.machine = Machine(self.procedure, self.started, self._openings)
             for entry in self.entries[1:]:
                 self.machine.replay(entry)
         except Refused as error:

@@ -135,5 +135,5 @@ def note_gist(court: Court, entries: Sequence[Entry]) -> None:
 
 
 async def _drive(court: Court, bench: Bench, budget: Budget, sitting: Sitting) -> None:
-    await conduct(sitting, bench.seats(sitting.entries[0].payload), budget)
+    await conduct(sitting, bench.seats(sitting.started), budget)
     note_gist(court, sitting.entries[: sitting.saved])

@@ -44,5 +44,5 @@ async def open_case(world: World, bench: Bench, setup: Setup, order: Order, hear
     if not hear:
         sitting.save()
         return Opened(journal.run_id, journal.commit, None)
-    await conduct(sitting, bench.seats(sitting.entries[0].payload))
+    await conduct(sitting, bench.seats(sitting.started))
     return Opened(journal.run_id, journal.commit, msgspec.json.encode(gist_of(sitting.entries)))

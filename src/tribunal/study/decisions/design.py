@@ -78,7 +78,7 @@ class DecisionStudy(Design):
         )
         filing = Filing(setup.procedure.name, pack.id, locked.case.id)
         sitting = site.sitting(setup.procedure, site.run_id(trial), filing, begin)
-        seats = models or rules_panel(sitting.entries[0].payload)
+        seats = models or rules_panel(sitting.started)
         await site.see_through(sitting, seats)
         return measure(self.cases[trial.task], sitting.entries, setup.procedure)
 
