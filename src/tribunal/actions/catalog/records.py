@@ -131,6 +131,10 @@ class Hearing(Reply, frozen=True):
     changes: list[str]
     """If it is an appeal, what differs from the hearing that it reopened."""
 
+    @property
+    def standing_appeal(self) -> RunSummary | None:
+        return next((it for it in self.appeals if people.stands(it.status, it.outcome)), None)
+
 
 class Export(AboutRun, frozen=True):
     """`fields` fills the blanks of a notice."""

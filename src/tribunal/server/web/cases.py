@@ -9,7 +9,6 @@ from fastapi import FastAPI, Response
 from tribunal.actions.catalog.cases import CaseBody
 from tribunal.actions.catalog.packs import PackDetail
 from tribunal.actions.catalog.records import Hearing
-from tribunal.actions.people import stands
 from tribunal.decide.events import HearingStarted
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.worksheet import Worksheet
@@ -89,5 +88,5 @@ async def _matter(visit: Visit) -> dict[str, Any]:
         "pack": started.pack,
         "sheet": await visit.site.in_thread(Worksheet, started.pack, started.case),
         "tone": lambda outcome: tone_of(started.pack, outcome),
-        "appealed": next((it for it in hearing.appeals if stands(it.status, it.outcome)), None),
+        "appealed": hearing.standing_appeal,
     }

@@ -52,7 +52,8 @@ async def _overview(visit: Visit) -> Response:
     bundle = await visit.perform("export_run", runId=run_id, format="bundle")
     bound = (await visit.site.in_thread(read_bundle, bundle.content)).related
     later = [_payload(it.events[0]) for it in bound]
-    # A link may not open an appeal. Its holder is still told that this result no longer stands.
+    # A link may not open an appeal, so no action of the catalog tells it of one. Its holder must
+    # still learn that this result no longer stands, so that alone is read past the catalog.
     hearing = record.run.parent if record.run.procedure in RELATED else record.run.run_id
     return await visit.render(
         "link.html",
