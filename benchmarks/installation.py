@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from unittest.mock import patch
 
 from tests.support.postgres import Cluster
@@ -18,4 +18,5 @@ def installation(backend):
         cluster = stack.enter_context(Cluster(durable=True)) if backend == "postgres" else None
         url = cluster.new_database(blank=True) if cluster else ""
         stack.enter_context(patch.dict(os.environ, TRIBUNAL_HOME=home, TRIBUNAL_DATABASE_URL=url))
-        yield stack.enter_context(Court(load_settings(working_folder=False))), cluster
+        stack.enter_context(chdir(home))  # Away from the developer's own settings.
+        yield stack.enter_context(Court(load_settings())), cluster

@@ -76,19 +76,14 @@ class Settings:
         }
 
 
-def load_settings(home: Path | None = None, *, working_folder: bool = True) -> Settings:
-    """Read the settings of this process.
-
-    `working_folder=False` ignores the `.env` and `tribunal.toml` there, for callers that run in a
-    folder which somebody else may write to.
-    """
-    nearby = [Path()] if working_folder else []
-    environment = {name: value for folder in nearby for name, value in read_dotenv(folder / ".env")}
+def load_settings(home: Path | None = None) -> Settings:
+    """Read the settings of this process."""
+    environment = dict(read_dotenv(Path(".env")))
     environment.update(os.environ)
     named = environment.get("TRIBUNAL_HOME", "").strip()
     data = Path(os.path.expanduser(home or named or platformdirs.user_data_dir("tribunal")))
     url = None if home else environment.get("TRIBUNAL_DATABASE_URL", "").strip() or None
-    paths = [folder / "tribunal.toml" for folder in (data, *nearby)]
+    paths = [folder / "tribunal.toml" for folder in (data, Path())]
     files = {path: _toml(path) for path in paths if os.path.isfile(path)}
     return Settings(data, url, environment, files)
 

@@ -63,7 +63,6 @@ def test_the_nearest_setting_wins(monkeypatch):
     assert load_settings().panel == "folder"
     Path(".env").write_text("TRIBUNAL_PANEL=dotenv")
     assert load_settings().panel == "dotenv"
-    assert load_settings(working_folder=False).panel == "home"
     monkeypatch.setenv("TRIBUNAL_PANEL", "environment")
     assert default_choice(load_settings()) == PanelChoice("environment")
 

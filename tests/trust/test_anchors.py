@@ -193,3 +193,12 @@ def test_nothing_is_sent_unless_an_address_is_named(court, witness):
         anchor(court)
     with pytest.raises(InputError, match="has the form"):
         anchor(court, LogSettings((Witness("witness", witness.key),)))
+
+
+def test_an_authority_elsewhere_is_reached_through_the_proxy(court, authority, monkeypatch):
+    hear(court)
+    chosen = LogSettings(authorities=(Authority("http://stamps.invalid/", authority.root),))
+    with serving(authority) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        assert anchor(court, chosen).findings[0].status == "passed"

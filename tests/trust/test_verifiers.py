@@ -52,7 +52,7 @@ def edited(record, old, new):
 
 @pytest.fixture
 def signed(court, monkeypatch):
-    monkeypatch.setattr(python, "find_procedure", find_toy)
+    monkeypatch.setattr("tribunal.actions.verify.one.find_procedure", find_toy)
     sitting = hear(court, said="Zoë 🙂 </script>")
     hear(court, parent=sitting, procedure="signoff")
     hear(court, parent=sitting, procedure="decide")

@@ -21,6 +21,7 @@ from tribunal.ledger.findings import Finding, Problem, judged
 from tribunal.ledger.note import BadSignature, to_base64
 from tribunal.ledger.timestamp import MAX_REPLY_BYTES, Stamp, make_request
 from tribunal.ledger.trust import Trust
+from tribunal.panel.transport import proxy_for
 from tribunal.store.anchors import anchored_size, keep_anchor
 from tribunal.store.log import Log
 
@@ -119,7 +120,7 @@ class _Errand(NamedTuple):
         headers, reply = {"Content-Type": type}, b""
         try:
             async with self.http.post(
-                url, data=body, headers=headers, allow_redirects=False
+                url, data=body, headers=headers, allow_redirects=False, proxy=proxy_for(url)
             ) as got:
                 async for chunk in got.content.iter_any():
                     if len(reply := reply + chunk) > MAX_REPLY_BYTES:
