@@ -31,12 +31,11 @@ def test_output_to_a_full_disk(arguments):
         assert subprocess.run([COMMAND, *arguments], stdout=full, stderr=full).returncode == 1
 
 
-def test_output_that_nobody_reads():
+def test_output_that_nobody_reads_ends_in_silence():
     reader, writer = os.pipe()
     os.close(reader)
-    message = "Error: Broken pipe. What was reading the output has closed it.\n"
     with open(writer, "w") as pipe:
-        assert ending(["pack", "list"], pipe) == (1, message)
+        assert ending(["pack", "list"], pipe) == (1, "")
 
 
 def test_the_file_is_named_and_its_name_cannot_drive_the_terminal(capsys):

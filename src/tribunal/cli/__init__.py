@@ -100,12 +100,8 @@ class _Commands(click.Group):
         )
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        with reported():
+        with reported():  # Click itself ends in silence when a pipe is closed, as by `head`.
             return super().main(*args, **kwargs)
-
-    def invoke(self, ctx: click.Context) -> object:
-        with reported():  # Here too, or Click would pass over a broken pipe in silence.
-            return super().invoke(ctx)
 
 
 @click.group(

@@ -12,7 +12,6 @@ import click
 from tribunal.errors import InputError, TribunalError
 
 _FIXES = {
-    errno.EPIPE: "What was reading the output has closed it.",
     errno.EMFILE: "Raise the limit on open files, or run less at once.",
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space and try again."),
     **dict.fromkeys(
