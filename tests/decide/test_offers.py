@@ -86,3 +86,23 @@ def test_passages_are_asked_for_only_if_a_document_is_too_long_to_show_again(ins
     short, long = (heard(installation, "6,400", STUB + "\nWords." * n)[1] for n in (1, 400))
     assert list(short.schemas["safety"]["properties"]) == ["facts"]
     assert list(long.schemas["safety"]["properties"]) == ["facts", "passages"]
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("12 High Street, Boston 40170", False),
+        ("3 shifts of 40170 units", False),
+        ("Takings: 40170", True),
+        ("| Takings | 40170 | March |", True),
+        ("My monthly income is 40170 before tax", True),
+        ("We paid $40170 in March", True),
+    ],
+)
+def test_beside_amounts_with_cents_a_stray_number_is_not_offered(installation, line, offered):
+    seat = heard(installation, "120.50", f"{line}\nTax: 120.50")[1]
+    assert ("40170" in seat.answers("law_policy")) is offered
+
+
+def test_where_no_amount_has_cents_every_number_is_offered(installation):
+    assert "6400" in heard(installation, "6400", "I take home 6400 or so")[1].answers("law_policy")

@@ -13,7 +13,7 @@ from tribunal.decide.finding.named import gives
 from tribunal.decide.finding.pointing import WAYS, Extract, Pointer, Pointing
 from tribunal.decide.pack import Fact
 from tribunal.decide.reading.cues import is_unticked
-from tribunal.decide.reading.offers import ABSENT, answer_for, choice_among
+from tribunal.decide.reading.offers import ABSENT, answer_for, choice_among, unlikely
 from tribunal.decide.reading.spots import Spot, labelled, spots
 from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError
@@ -76,12 +76,17 @@ class Pointers:
         """Of spots that are worded alike, an answer stands for the one that is best labelled."""
         way, lines = WAYS[self._extract.seat_id], self._extract.lines
         alike: dict[str, list[tuple[str, Spot]]] = {}
+        passed_over = {
+            it.document: unlikely(self._documents[it.document].text, fact, self._pack)
+            for it in self._parts
+            if gives(self._pack, it.document, fact.id)
+        }
         for number, line in lines.items():
             above = lines.get(number - 1, line)
             near = above if above.document == line.document else line, line
-            for spot in (
-                self._spots(line, fact) if gives(self._pack, line.document, fact.id) else ()
-            ):
+            for spot in self._spots(line, fact) if line.document in passed_over else ():
+                if spot.start in passed_over[line.document]:
+                    continue
                 answer = answer_for(way, self._documents[line.document], number, spot, near)
                 answer += f" in {line.document}" * (len(self._parts) > 1)
                 alike.setdefault(answer, []).append((line.document, spot))
