@@ -245,3 +245,42 @@ def test_a_users_rule_for_a_git_command_holds_for_its_program(rule, folder):
 def test_a_search_is_asked_about_if_it_could_print_a_secret(rule, project, command, expected):
     (project / ".env").write_text("STRIPE=sk_live_made_up\n")
     assert rule(command).decision == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("grep -r STRIPE .", "ask"),
+        ("grep -r STRIPE services", "ask"),
+        ("rg --hidden STRIPE", "ask"),
+        ("rg MAILER", "ask"),
+        ("grep -r HOSTED .", "ask"),
+        ("find . -type f -exec cat {} +", "ask"),
+        ("find . -name '*.yml' | xargs cat", "ask"),
+        ("grep -r STRIPE --exclude-dir=billing .", "allow"),
+        ("grep -r STRIPE --exclude='.env*' .", "allow"),
+        ("grep -r absent .", "allow"),
+        ("grep -r FIXTURE .", "allow"),
+        ("find . -name '*.py' | xargs cat", "allow"),
+        ("rg STRIPE", "allow"),
+    ],
+)
+def test_a_secret_in_a_subfolder_counts_too(rule, project, command, expected):
+    for path, key in {
+        "services/billing/.env": "STRIPE",
+        "services/config/secrets.yml": "MAILER",
+        "deploy/.secrets/production/db": "HOSTED",
+        "node_modules/tls/test.key": "FIXTURE",
+    }.items():
+        (project / path).parent.mkdir(parents=True)
+        (project / path).write_text(f"{key}=made_up\n")
+    assert rule(command).decision == expected
+
+
+def test_a_search_of_more_than_can_be_looked_through_is_not_approved(rule, project, monkeypatch):
+    monkeypatch.setattr("tribunal.guard.analysis.places.MAX_LOOKED_THROUGH", 30)
+    (project / "data").mkdir()
+    for number in range(30):
+        (project / "data" / str(number)).touch()
+    assert rule("grep -r STRIPE .").decision == "none"
+    assert rule("grep -r STRIPE src").decision == "allow"

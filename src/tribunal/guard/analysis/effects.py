@@ -112,8 +112,8 @@ class Effects:
             return "secret.read"
         if column == "read" and kind in ("home", "guard") and places.shelters(folder):
             return "secret.read"
-        if verb == "read" and kind == "project" and places.secrets_in(folder):
-            return "secret.read"
+        if verb == "read" and kind == "project" and (secrets := places.secrets_in(folder)):
+            return "place.unknown" if secrets == [UNKNOWN] else "secret.read"
         if verb == "send" and (vital or (kind == "home" and places.shelters(folder))):
             return "secret.send"
         if verb in ("delete", "move", "alter") and vital:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from tribunal.guard import paths
 from tribunal.guard.analysis.marks import ANY, UNKNOWN, exact, opaque
 
 MAX_PATH = 4096
 MAX_NAMES = 256
+MAX_LOOKED_THROUGH = 50_000
+"""Files and folders, in all the searches for secrets that one command leads to."""
 
 
 def _paths(words: str) -> tuple[str, ...]:
@@ -36,6 +39,8 @@ _SECRETS = _paths("""
     etc/ipsec.secrets etc/letsencrypt/archive etc/rancher
 """)
 HOME_SECRETS = (".env", *(n[1:-1] for n in _CREDENTIALS + _SECRETS if n.count("/") == 2))
+_LAST_NAMES = frozenset(os.path.basename(it[:-1]) for it in _CREDENTIALS + _SECRETS)
+_OTHERS_CODE = frozenset({".git", "node_modules", "site-packages", "__pycache__"})
 _SECRET_NAME = re.compile(
     r"^\.env(?:[._-]|$)|\.(?:env|pem|key|p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfvars)$"
     r"|^\.\w*_?history$|^(?:secrets?|credentials|service.?account.*)\.(?:json|ya?ml|toml|txt|ini)$"
@@ -116,6 +121,8 @@ class Places:
     def __init__(self, cwd: str, workspace: str | None, environment: Mapping[str, str]) -> None:
         self.links: dict[str, str] = {}
         """Symbolic links that the command itself makes."""
+        self._secrets: dict[str, list[str]] = {}
+        self._names_left = MAX_LOOKED_THROUGH
         self.home = self.resolve(paths.user_home(environment))
         self.cwd = self.resolve(cwd)
         self.data = self.resolve(paths.data_home(environment))
@@ -248,9 +255,30 @@ class Places:
         return hidden and any(entry.startswith(inside) for entry in usual)
 
     def secrets_in(self, folder: str) -> list[str]:
-        """Return the names of the secret files that lie directly in a folder."""
-        try:
-            names = os.listdir(folder)[:2000]
-        except (OSError, ValueError):
-            return []
-        return [n for n in names if self._by_name(f"{folder}/{n}") in ("secret", "credential")]
+        """Return the secret files under a folder, by their paths from it.
+
+        Others' code is passed over. If there is too much to look through, the last is `UNKNOWN`.
+        """
+        if folder not in self._secrets:
+            self._secrets[folder] = list(self._find_secrets(folder))
+        return self._secrets[folder]
+
+    def _find_secrets(self, folder: str) -> Iterator[str]:
+        ahead = [("", False)]
+        for inside, suspect in ahead:
+            try:
+                with os.scandir(f"{folder}/{inside}") as listing:
+                    entries = list(islice(listing, self._names_left + 1))
+            except (OSError, ValueError):
+                continue
+            for entry in entries:
+                name, path = entry.name.lower(), inside + entry.name
+                named = suspect or name in _LAST_NAMES or bool(_SECRET_NAME(name))
+                if entry.is_dir(follow_symlinks=False):
+                    ahead += [(path + "/", named)] * (name not in _OTHERS_CODE)
+                elif named and self._by_name(f"{folder}/{path}") in ("secret", "credential"):
+                    yield path
+            if len(entries) > self._names_left:
+                yield UNKNOWN
+                return
+            self._names_left -= len(entries)

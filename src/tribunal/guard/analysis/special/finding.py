@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from tribunal.guard.analysis.expand import WILDCARD
 from tribunal.guard.analysis.invoke import Call
@@ -16,6 +17,8 @@ _FIND_VALUED = r"-(m..depth|x?type|perm|group|[ug]id|links|inum|fstype|regextype
 _LEADING_WORDS = re.compile(r"(?:\^|\\[b<(]|\()*(?:([\w =:/-]*)(?!\\?[?*{]))?")
 _OPTIONAL_GROUP = re.compile(r"\)\\?[?*{]")
 _LARGEST_SECRET = 1_000_000
+_MOST_SECRETS = 20
+"""Any one decides how a command is judged, so not all are followed."""
 
 
 def find(call: Call) -> None:
@@ -75,10 +78,15 @@ def _found(call: Call, roots: list[str], names: list[str], narrowed: bool) -> li
     for root in roots if endings else []:
         call.shell.spend(20)
         secrets = places.secrets_in(places.locate(root, call.state.cwd).path)
-        found += [f"{root}/{s}" for s in secrets if all(fnmatchcase(s, n[:255]) for n in names)]
+        named = (it for it in secrets if all(_is_named(it, name) for name in names))
+        found += [f"{root}/{it}" for it in islice(named, _MOST_SECRETS)]
     if {"-L", "-follow"} & set(call.operands):
         found.append(UNKNOWN)
     return found
+
+
+def _is_named(path: str, pattern: str) -> bool:
+    return fnmatchcase(os.path.basename(path), pattern[:255])
 
 
 def _find_runs(call: Call, words: list[str], found: list[str]) -> list[str]:
@@ -133,22 +141,30 @@ def grep(call: Call) -> None:
     if names_only:
         call.output = "".join(f"{p}\n" if ANY in p else f"{p}/{ANY}_\n" for p in paths)
     elif deep:
+        all_lines = call.has("-v", "--invert-match", "-f", "--file")
         for path in _secrets_searched(call, paths, hidden):
-            if call.has("-v", "--invert-match", "-f", "--file") or _may_match(patterns, path):
+            call.shell.spend()
+            if all_lines or opaque(path) or _may_match(patterns, path):
                 call.act("read", path)
 
 
 def _secrets_searched(call: Call, folders: list[str], hidden: bool) -> Iterator[str]:
-    """Yield the secret files that lie directly in these folders, unless an option skips them."""
+    """Yield the secret files under these folders, unless an option skips them."""
     places, only = call.effects.places, call.values("--include")
+    files, subfolders = call.values("--exclude"), call.values("--exclude-dir")
     for folder in filter(exact, folders):
         call.shell.spend(20)
         where = places.locate(folder, call.state.cwd).path
-        for name in places.secrets_in(where):
-            chosen = not only or any(not exact(it) or fnmatchcase(name, it[:255]) for it in only)
-            skipped = name in call.values("--exclude") or (name[0] == "." and not hidden)
-            if chosen and not skipped and os.path.isfile(path := f"{where}/{name}"):
-                yield path
+        for path in places.secrets_in(where):
+            *above, name = path.split("/")
+            chosen = not only or any(not exact(it) or _is_named(name, it) for it in only)
+            skipped = (
+                any(_is_named(name, it) for it in files)
+                or any(_is_named(one, it) for one in above for it in subfolders)
+                or (not hidden and any(it[0] == "." for it in (*above, name)))
+            )
+            if opaque(path) or (chosen and not skipped and os.path.isfile(f"{where}/{path}")):
+                yield f"{where}/{path}"
 
 
 def _may_match(patterns: list[str], path: str) -> bool:
