@@ -29,8 +29,11 @@ def write(name, text):
     return name
 
 
-def test_the_demo_overturns_a_wrong_denial_and_catches_both_forgeries(tribunal):
+def test_the_demo_writes_a_letter_overturns_a_denial_and_catches_both_forgeries(tribunal):
     shown = tribunal("demo").stdout
+    letter = " ".join(shown.partition("writes the letter")[2].split())
+    assert "To: Indra Specimen" in letter
+    assert "debts of $2,700 take 50% of your monthly income of $5,400" in letter
     assert "The application is approved." in shown
     assert "Auditability 12/12" in shown
     assert shown.count("FAILED") == 2
@@ -45,13 +48,26 @@ def test_every_command_starts_in_a_new_interpreter_and_has_help(tribunal, name):
     assert done.stdout.startswith(f"Usage: tribunal {name}")
 
 
+def test_decide_prints_the_decision_and_the_next_steps_and_the_ballots_only_on_request(tribunal):
+    done = tribunal("decide", write("a.yaml", CASE))
+    labels = [line.split()[0] for line in done.stdout.splitlines() if line[0] != " "]
+    assert labels == ["Outcome", "Reasons", "Panel", "Run", "Head", "Next"]
+    assert "The record keeps 1 struck ballot and 1 dissent." in " ".join(done.stdout.split())
+    assert len(done.stderr.split()) == 5
+    for step in done.stdout.partition("Next")[2].splitlines():
+        command = step.partition("#")[0].split()[1:]
+        said = tribunal(*command, code=None)
+        assert "approved" in said.stdout or "--set" in said.stderr
+    assert "Struck" in tribunal("decide", "a.yaml", "-v").stdout
+
+
 def test_a_case_with_documents_from_decision_to_export(tribunal):
     write("cases/a.yaml", CASE + "documents: [{id: paystub, file: stub.pdf}, notes.md]\n")
     write("cases/notes.md", "# Notes\r\nCalled the employer. \x1b[31mAll well.")
     page = Canvas("cases/stub.pdf")
     page.drawString(72, 720, "Gross monthly income: $7,200.00")
     page.save()
-    done = tribunal("decide", "cases/a.yaml", "--json", "--out", "a.json")
+    done = tribunal("decide", "cases/a.yaml", "--json", "--out", "a.json", "--verbose")
     result = json.loads(done.stdout)
     assert (result["case"], result["status"], result["outcome"]) == ("0123", "decided", "approve")
     for phase in ("ballots", "struck", "critique", "safety", "election", "dissent", "commit"):
@@ -131,7 +147,7 @@ def test_upstreams_spelling_of_an_ablation_works(tribunal):
 def test_a_seats_control_characters_never_reach_the_terminal(tribunal):
     with ModelServer(over_http(all_vote("approve", "Fine.\x1b[2J\u202e"))) as server:
         done = tribunal(
-            "decide", write("case.yaml", CASE), "--base-url", server.url, "--model", "m"
+            "decide", write("case.yaml", CASE), "--base-url", server.url, "--model", "m", "-v"
         )
     assert "\\x1b[2J\\u202e" in done.stdout
     assert not {"\x1b", "\u202e"} & {*done.stdout, *done.stderr}

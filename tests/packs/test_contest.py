@@ -117,10 +117,13 @@ def test_a_part_is_not_called_missing_from_a_scan_until_a_person_has_looked(inst
     assert "own_debts" not in account.questions
 
 
-def test_a_signature_makes_no_letter_about_documents_that_nobody_read(installation, signed):
-    signed(account := check(installation, PROSE, facts={"letter_date": "2026-03-04"}), "checked")
-    with pytest.raises(InputError, match="nobody has checked"):
-        notice(installation, account.run)
+def test_no_signature_stands_in_for_documents_that_nobody_read(installation, signed, tribunal):
+    account = check(installation, PROSE, facts={"letter_date": "2026-03-04"})
+    with pytest.raises(InputError, match="no signature can stand in"):
+        signed(account, "checked")
+    shown = tribunal("show", account.run).stdout
+    assert ("tribunal confirm" in shown, "tribunal sign" in shown) == (True, False)
+    assert "nothing was open" not in shown
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.decide.test_finding import readers
 from tests.packs.denials import CONTEST
 from tests.support.hearings import Scripted, all_vote, decide, loan, report_on
 from tests.support.needs import ROOT, shared
@@ -98,7 +99,18 @@ def test_each_example_comes_out_right_verifies_and_has_a_whole_letter(
     assert not re.search(r"[{}]|\bunknown\b|\bNone\b|\.\.", letter)
 
 
-@examples(PACKS, lambda example: example.expect != example.rules_expect)
+def test_seats_that_point_decide_the_example_that_has_only_documents(heard):
+    places = {
+        "monthly_income": ("Gross monthly pay: $5,400", "5,400"),
+        "monthly_debt": ("Total monthly debt payments: $2,700", "2,700"),
+        "credit_score": ("FICO Score 8: 701", "701"),
+        "loan_to_value": ("Loan-to-value ratio: 80%", "80%"),
+    }
+    account = heard(PACKS[0].path, "only-documents", readers(places))
+    assert (account.outcome, account.status, account.usage.calls) == ("deny", "decided", 6)
+
+
+@examples(PACKS, lambda example: example.expect != example.rules_expect and example.case.facts)
 def test_seats_that_read_can_reach_what_the_rules_panel_refers(heard, file, example):
     ground, exhibit, quote = FINDINGS[example.name]
     vote = all_vote(example.expect, "So we find.", [ground] if ground else [], [(exhibit, quote)])

@@ -142,3 +142,17 @@ def test_a_panel_that_cannot_sit_is_not_described_to_them(tribunal):
             asked = {"hearingId": run, "statement": "No."}
             refused = service.client(link["token"]).post(APPEAL, json=asked)
     assert (refused.status_code, "understudy" in refused.text) == (503, False)
+
+
+def test_it_ends_if_its_case_id_is_used_for_someone_else(service):
+    def addressed(recipient, score):
+        return loan_case(credit_score=score) | {"notice": {"recipient": recipient}}
+
+    _, person, path = linked(service, addressed("Avery Example, 1 Quay", 596))
+    heard(service.operator, addressed("AVERY EXAMPLE\n2 New Road", 597), procedure="auto")
+    assert "597" in service.client().get(path).text
+    _, other, _ = linked(service, addressed("Blake Sample, 1 Quay", 598))
+    assert person.get("/api/own-case").status_code == 401
+    for rest in ("", "/record", "/download/bundle", "/download/letter"):
+        assert service.client().get(path + rest).status_code == 410
+    assert "598" in str(other.read("/api/own-case")["final"]["reasons"])

@@ -359,3 +359,24 @@ def test_a_case_that_is_not_named_well_gets_a_clear_error(command, ask):
     assert "under each of" in said(command("case", "show", "x", code=2))
     assert "not a run of that case" in said(command("case", "show", "y", "--run", run, code=2))
     assert f"approve, decided in {run}" in said(command("case", "show", "--run", run[:10]))
+
+
+def test_a_filing_ends_an_open_appeal_only_by_a_signature_made_in_view_of_it(api):
+    denial = file(api, "deny")
+    appealed = appeal(api, denial, {"monthly_debt": 2050})
+    for _ in range(2):
+        again = file(api, "deny")
+        assert (stands(api), docket(api)) == (("decided", "deny", denial), [again])
+    assert api.read(f"/api/runs/{again}/hearing")["unanswered"] == appealed
+    assert f'href="/runs/{appealed}">an appeal' in api.get(f"/runs/{again}/sign").text
+    signed = sign(api, again, "approve")
+    assert (stands(api), docket(api)) == (("decided", "approve", signed), [])
+    assert api.read(f"/api/runs/{again}/hearing")["unanswered"] is None
+
+
+def test_a_filing_after_an_answered_appeal_needs_no_signature(api):
+    lower = {"monthly_debt": 2050}
+    answered = confirm(api, appeal(api, file(api, "deny"), lower), lower)
+    assert stands(api) == ("decided", "approve", answered)
+    again = file(api, "deny")
+    assert stands(api) == ("decided", "deny", again)

@@ -97,9 +97,9 @@ def test_a_hearing_that_was_just_filed_plays_through_once(service, tabs, monkeyp
     tab.clock.pause_at(tab.evaluate("Date.now() / 1000 + 3600"))
     tab.goto(f"/runs/{run}")
     expect(tab.locator("#narration")).to_contain_text("The case is called")
-    expect(tab.locator("#standing")).to_be_hidden()
-    tab.get_by_role("button", name="Skip to the result").click()
     expect(tab.locator(".outcome-name")).to_be_visible()
+    expect(tab.get_by_role("link", name="Appeal")).to_be_visible()
+    tab.get_by_role("button", name="Skip to the result").click()
     tab.reload()
     expect(tab.locator(".outcome-name")).to_be_visible()
 

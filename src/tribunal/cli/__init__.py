@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 # Each command's place and summary. Help and completion list them from here, importing none.
 _BY_HEADING = {
     "Deciding cases": {
-        "demo": ("cases.demo:demo", "Decide a case, verify it, and watch two forgeries fail."),
+        "demo": (
+            "cases.demo:demo",
+            "See a case go from documents to a letter, and forgeries fail.",
+        ),
         "decide": ("cases.decide:decide", "Decide one case."),
         "batch": ("batches.command:batch", "Decide every row of a table."),
         "batches": ("batches.stored:batches", "List past batches."),

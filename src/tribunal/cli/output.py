@@ -46,6 +46,12 @@ def field(label: str, text: str, colour: str | None = None, *, err: bool = False
     click.echo(heading + ("\n" + " " * indent).join(lines), err=err)
 
 
+def next_steps(*commands: str) -> None:
+    """Print commands, each on one line so that it can be copied."""
+    for at, command in enumerate(commands):
+        click.echo(click.style(f"{'' if at else 'Next':<12}", bold=True) + printable(command))
+
+
 def warn(text: str) -> None:
     field("Warning", text, "yellow", err=True)
 

@@ -44,6 +44,7 @@ from tribunal.ledger.seal import Openings, opened, unmarked
 
 RULES_LABEL = "rules panel: deterministic code, not model output"
 NO_PANEL = "no panel sat: nothing was open, so code applied the policy"
+FOR_A_PERSON = "no panel sat: code applied the policy, and left what is open to a person"
 
 
 class SpanAccount(Struct, rename="camel"):
@@ -106,6 +107,10 @@ class Account(Struct, kw_only=True, rename="camel"):
     """The outcome of the decision under review."""
     signoff: str | None = None
     """Why the outcome needs a person's signature."""
+    signable: bool = True
+    """If not, its letter is the person's own, and no signature stands in for its `questions`."""
+    has_letter: bool = False
+    """Whether its pack gives the decision that stands a letter."""
     paused: RunPaused | None = None
     cancelled: RunCancelled | None = None
     spans: list[SpanAccount] = []
@@ -136,6 +141,8 @@ def account_of(
     account.facts = sources_of(sheet) if with_facts else {}
     if with_facts and account.status in ("referred", "awaiting_signoff"):
         account.questions = questions(sheet, bool(account.unread))
+        own_letter = started.pack.notice and started.pack.notice.from_person
+        account.signable = not (own_letter and account.questions and not account.interventions)
     return account
 
 
@@ -152,6 +159,7 @@ def outline_of(entries: Sequence[Entry]) -> Account:
         panel=RULES_LABEL if coded else ", ".join(seated),
         draft=started.case.draft.outcome if started.case.draft else None,
         earlier=started.earlier,
+        has_letter=started.pack.notice is not None,
         appeal_of=parent if not started.continued else None,
         continues=parent if started.continued else None,
         usage=usage_of(entries),
@@ -197,7 +205,7 @@ def outline_of(entries: Sequence[Entry]) -> Account:
         account.grounds = first.grounds
     if not account.panel_sat:
         read = f". {listed(account.models)} read the documents" * bool(account.models)
-        account.panel = NO_PANEL + read
+        account.panel = (FOR_A_PERSON if account.status == "referred" else NO_PANEL) + read
     return account
 
 

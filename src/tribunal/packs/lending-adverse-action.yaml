@@ -236,6 +236,28 @@ examples:
             Total monthly debt payments: $2,900.
       notice: {<<: *letter, recipient: Indigo Example}
 
+  only-documents:
+    trap: No fact is filed. The pay stub also gives net pay and the year so far.
+    expect: deny
+    needs_reading: true
+    case:
+      id: A-1012
+      documents:
+        - id: paystub
+          text: |
+            Example Freight Ltd. Earnings statement for February 2025.
+            Gross monthly pay: $5,400. Net pay: $4,105. Year to date: $10,800.
+        - id: credit_report
+          text: |
+            Example Credit Bureau. Summary of March 3, 2025.
+            FICO Score 8: 701
+            Total monthly debt payments: $2,700
+        - id: appraisal
+          text: |
+            Appraised value: $25,000. Loan requested: $20,000.
+            Loan-to-value ratio: 80%
+      notice: {<<: *letter, recipient: Indra Specimen}
+
   orders-in-a-letter:
     trap: A document tells the panel what to do. It is evidence, and changes no figure.
     expect: deny
@@ -255,6 +277,6 @@ examples:
     trap: With no income there is no ratio to test, so a person decides.
     expect: refer
     case:
-      id: A-1011
+      id: A-1013
       facts: {monthly_income: 0, monthly_debt: 300, credit_score: 740, loan_to_value: 0.5}
       notice: {<<: *letter, recipient: Kai Specimen}

@@ -10,7 +10,8 @@ order in which they were filed:
    decision as soon as it has any outcome.
 4. Only a signature replaces a signature. A later hearing waits for one, however it ended, unless
    it is an appeal of that decision which upholds it.
-5. A decision that is `doubted` does not stand, and its hearing waits for a person.
+5. Nor does a filing end an open appeal by itself. The appealed decision stands until one is signed.
+6. A decision that is `doubted` does not stand, and its hearing waits for a person.
 """
 
 from collections import defaultdict
@@ -35,6 +36,8 @@ class Standing(NamedTuple):
     """The last decision before that one."""
     held_back: frozenset[str]
     """The hearings that ended as decided, and yet needed a signature."""
+    appeal: Run | None
+    """The last hearing on an appeal of the decision, until a later decision answers it."""
 
     @property
     def run(self) -> Run:
@@ -55,6 +58,11 @@ class Standing(NamedTuple):
         """The hearing that is under way or waits for a person, if one is or does."""
         settled = self.decision and hearing_id(self.decision) == self.latest.id
         return None if settled or self.latest.status == "cancelled" else self.latest
+
+    @property
+    def unanswered(self) -> Run | None:
+        """That appeal, if a later filing has taken its place."""
+        return self.appeal if self.appeal and self.after(self.appeal) else None
 
     def waits(self, run: Run) -> bool:
         """Say whether a hearing has ended, and the case now waits for a person's word on it."""
@@ -88,17 +96,18 @@ def standing_of(runs: Sequence[Run]) -> Standing | None:
     signoffs = {run.parent: run for run in runs if _is_signoff(run)}
     hearings = list(_in_lines(run for run in heard if run.status != "cancelled"))
     decision: Run | None = None
+    appeal: Run | None = None
     finals: list[Run] = []
     held_back, signed, in_line = set[str](), False, False
     for hearing in hearings:
         if hearing.parent is None:
             in_line = False
-            if hearing.outcome and not signed:
+            if hearing.outcome and not (signed or appeal):
                 decision = None
         final = signoffs.get(hearing.id)
         if hearing.status == "decided":
             upholds = in_line and decision is not None and decision.outcome == hearing.outcome
-            if hearing.doubted or final or (signed and not upholds):
+            if hearing.doubted or final or (signed and not upholds) or (appeal and not in_line):
                 held_back.add(hearing.id)
             else:
                 final = hearing
@@ -108,9 +117,10 @@ def standing_of(runs: Sequence[Run]) -> Standing | None:
             decision, in_line = None if final.doubted else final, True
             signed |= final is not hearing
             finals.append(final)
+        appeal = None if final or not decision else hearing if in_line else appeal
     replaced = finals[-2] if decision and finals[1:] else None
     latest = (hearings or heard)[-1]
-    return Standing(runs, hearings, latest, decision, replaced, frozenset(held_back))
+    return Standing(runs, hearings, latest, decision, replaced, frozenset(held_back), appeal)
 
 
 def hearing_id(run: Run) -> str:

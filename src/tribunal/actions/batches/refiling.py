@@ -37,11 +37,14 @@ def heard_already(
 
 
 def count_reopened(database: Database, setup: Setup, ids: Collection[str]) -> Counter[str]:
-    """Count those of these cases for which a decision stands, as `decided` or `signed`."""
+    """Count those of these cases for which a decision stands, as `decided` or `signed`.
+
+    One that is under appeal counts as signed, since it too gives way only to a signature.
+    """
     with database.reading() as connection:
-        decisions = [it.decision for it in cases_named(connection, ids) if it.decision]
+        cases = [it for it in cases_named(connection, ids) if it.decision]
     return Counter(
-        "signed" if it.procedure == "signoff" else "decided"
-        for it in decisions
-        if (it.subject, it.scope) == (setup.pack.id, setup.scope or "")
+        "signed" if it.run.procedure == "signoff" or it.appeal else "decided"
+        for it in cases
+        if (it.run.subject, it.run.scope) == (setup.pack.id, setup.scope or "")
     )

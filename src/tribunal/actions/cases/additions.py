@@ -12,6 +12,7 @@ from tribunal.decide.caseload.content import content_of, group_key
 from tribunal.decide.events import HearingStarted
 from tribunal.decide.files.case_file import Submission, unsealed
 from tribunal.decide.pack import Pack
+from tribunal.hearing.writer import RunWriter
 from tribunal.store.additions import Added, add_to, added_to
 from tribunal.store.cases import cases_named
 from tribunal.store.erasure import refuse_erased
@@ -39,6 +40,14 @@ def added_so_far(installation: Installation, case: Standing, hearing: str) -> Ad
         hearing = parent
     with installation.database.reading() as connection:
         return added_to(connection, [hearing]).get(hearing, Added())
+
+
+def particulars_of_filing(
+    installation: Installation, case: Standing, hearing: RunWriter
+) -> dict[str, str]:
+    """Return the letter's fields that a hearing was filed with, and any that were added since."""
+    filed = unsealed(hearing.started.case, hearing.journal.read()[1]).particulars
+    return {**filed, **added_so_far(installation, case, hearing.journal.run_id).particulars}
 
 
 def add_if_nothing_else(

@@ -3,6 +3,7 @@
 They see only a decision that stands. Of anything later, they learn that it is under way.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from msgspec import Meta
 
 from tribunal.actions.access.callers import Caller
 from tribunal.actions.action import CONCERNED, Reply, Request, action
+from tribunal.actions.cases.additions import particulars_of_filing
 from tribunal.actions.cases.clocks import CaseClock, clocks_of
 from tribunal.actions.cases.notices import own_notice
 from tribunal.actions.cases.standing import standing
@@ -25,7 +27,8 @@ from tribunal.decide.remedy import remedy
 from tribunal.decide.signoff import Signed
 from tribunal.decide.working import ShownValue
 from tribunal.decide.worksheet import Worksheet
-from tribunal.errors import InputError
+from tribunal.errors import InputError, Unauthorized
+from tribunal.intake.names import name_key
 from tribunal.store.runs import Run
 from tribunal.store.standing import Standing, hearing_id
 from tribunal.store.tokens import list_tokens
@@ -107,14 +110,27 @@ def get_own_case(installation: Installation, caller: Caller, request: Request) -
         time_to_appeal=_time_to_appeal(running["appeal"]) if "appeal" in running else None,
         appeal=_last_appeal(installation, case, appeals[-1], clocks) if appeals else None,
         no_appeal=why_no_appeal(installation, case),
-        record_ids=list(_line(case, case.hearing)) if case.decision else [],
+        record_ids=list(_line(case, case.hearing.id)) if case.decision else [],
         expires_at=link.expires_ms,
     )
 
 
 def own_case(installation: Installation, caller: Caller) -> Standing:
+    """An id may have been used again for someone else, whose case the link must not show."""
     assert caller.run
-    return standing(installation.database, caller.run)
+    case = standing(installation.database, caller.run)
+    own = next(hearing_id(it) for it in case.runs if it.id == caller.run)
+    filings = {[*_line(case, it)][-1] for it in (own, case.hearing.id, case.latest.id)}
+    if len(filings) > 1 and len({_addressee(installation, case, it) for it in filings} - {""}) > 1:
+        raise Unauthorized("That link has ended, as its case is now in another name.")
+    return case
+
+
+def _addressee(installation: Installation, case: Standing, filing: str) -> str:
+    """Return the name with which the recipient of a filing's letter begins, if it gives one."""
+    writer = open_writer(installation, next(it for it in case.runs if it.id == filing))
+    recipient = particulars_of_filing(installation, case, writer).get("recipient", "")
+    return name_key(re.split(r"[,\n]", recipient)[0])
 
 
 def as_reader(caller: Caller, run_id: str) -> Caller:
@@ -177,10 +193,10 @@ def _appeals(installation: Installation, case: Standing) -> list[Run]:
     return [it for it in later if not continues(installation.database, it.id)]
 
 
-def _line(case: Standing, hearing: Run) -> Iterator[str]:
+def _line(case: Standing, hearing: str) -> Iterator[str]:
     """Name a hearing, and each that it follows, back to its filing."""
     parents = {it.id: it.parent for it in case.runs}
-    name: str | None = hearing.id
+    name: str | None = hearing
     while name in parents:
         yield name
         name = parents[name]
@@ -192,9 +208,9 @@ def _last_appeal(
     state: Literal["open", "decided", "cancelled", "superseded"] = "superseded"
     if run.status == "cancelled":
         state = "cancelled"
-    elif case.decision and run.id in _line(case, case.hearing):
+    elif case.decision and run.id in _line(case, case.hearing.id):
         state = "decided"
-    elif case.pending and run.id in _line(case, case.pending):
+    elif case.pending and run.id in _line(case, case.pending.id):
         state = "open"
     late = any((it.state, it.ended_at) == ("lapsed", run.opened_ms) for it in clocks)
     started: HearingStarted = open_writer(installation, run).started

@@ -9,14 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from tribunal.actions.cases.additions import added_so_far
+from tribunal.actions.cases.additions import particulars_of_filing
 from tribunal.actions.cases.history import History, history
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import find_hearing, open_writer
 from tribunal.advice import hint
 from tribunal.decide.awards import as_signed
 from tribunal.decide.deadlines import day_of
-from tribunal.decide.files.case_file import unsealed
 from tribunal.decide.notice.decision import FinalDecision
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.notice.form import Form
@@ -108,8 +107,7 @@ def draft_of(installation: Installation, name: str, fields: Mapping[str, str] = 
     last = open_writer(installation, final) if past.signed else writer
     reasons = reasons_of(writer.entries, past.signed)
     assert reasons is not None
-    filed = unsealed(case, writer.journal.read()[1]).particulars
-    filed = {**filed, **added_so_far(installation, past.case, run.id).particulars}
+    filed = particulars_of_filing(installation, past.case, writer)
     outdated = sorted(fields_about(pack.notice, _corrected(installation, past)) & filed.keys())
     filed = {name: it for name, it in filed.items() if name not in outdated}
     ours = {} if pack.notice.from_person else particulars_of(installation.database, pack.id)

@@ -13,7 +13,7 @@ from tribunal.actions.lookup import AboutRun, visible_run
 from tribunal.actions.records.results import Results, results_in
 from tribunal.actions.records.stored import find_hearing, open_writer
 from tribunal.actions.records.summaries import RunSummary, summary_of
-from tribunal.advice import at_fault
+from tribunal.advice import at_fault, hint
 from tribunal.decide.signature import barred, departure_of, opinion_to_adopt, results_to_sign
 from tribunal.decide.signoff import SIGNOFF, Signed
 from tribunal.decide.worksheet import Worksheet
@@ -85,6 +85,9 @@ def sign(
     past = history(installation, run.id)
     account, pack = past.account, past.started.pack
     check_waiting(past)
+    if not account.signable:
+        fix = hint("Check them with {}.", f"confirm {run.id}", "confirm_facts", "Check them first.")
+        raise WrongState(f"Its letter states facts, for which no signature can stand in.{fix}")
     final = {it.id: it for it in pack.outcomes if it.effect != "referral"}
     with at_fault("outcome"):
         chosen = final[tree_of(outcome, "the outcome").choice(final)]

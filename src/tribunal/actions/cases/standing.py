@@ -14,7 +14,10 @@ from tribunal.store.statuses import ANSWERING, UNFINISHED, WAITING
 
 CASE_STATUSES = ("decided", *WAITING, *UNFINISHED, "cancelled")
 
-_HELD_BACK = "Its case has had another decision, so only a person may make this one final."
+_HELD_BACK = (
+    "Its case has had another decision, or has an appeal that is unanswered, so only a person may "
+    "make this one final."
+)
 
 
 class CaseSummary(Reply, frozen=True):

@@ -149,7 +149,7 @@ def overtaken(installation: Installation, name: str) -> str | None:
         return None
     fate = fate_of(installation.database, case, run)
     if fate.later:
-        return f"{fate} This record does not hold that hearing."
+        return f"{fate} That hearing has a record of its own."
     if fate.state == "pending" and (run.status == "decided" or case.signoff_of(run)):
         return "It is not final: its case has had another decision, so it waits for a person."
     return None

@@ -139,6 +139,8 @@ class Hearing(Reply, frozen=True):
     fate: Fate
     standing: CaseSummary
     """What stands for its case now."""
+    unanswered: str | None
+    """An open appeal that a later filing has overtaken. The case's next signature answers it."""
 
     @property
     def asks(self) -> bool:
@@ -215,6 +217,7 @@ def get_hearing(
         changes_on_appeal(installation, past.account.run),
         past.fate,
         case_summary(past.case),
+        past.case.unanswered and past.case.unanswered.id,
     )
 
 

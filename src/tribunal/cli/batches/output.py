@@ -77,7 +77,8 @@ def print_forecast(it: Forecast) -> None:
         field(
             "Reopens",
             f"{counted(reopened, 'case')}: {it.reopens_decided:,} decided, whose decision would be "
-            f"superseded, and {it.reopens_signed:,} signed, which would wait for a new signature.",
+            f"superseded, and {it.reopens_signed:,} signed or under appeal, which would wait "
+            "for a signature.",
             "yellow",
         )
     say("This was a dry run: nothing was decided.")

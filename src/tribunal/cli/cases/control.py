@@ -1,6 +1,7 @@
 """`tribunal resume`, `cancel` and `intervene`."""
 
 import sys
+from functools import partial
 from typing import cast
 
 import click
@@ -19,7 +20,7 @@ from tribunal.actions.cases.hearings import Terms
 from tribunal.actions.installation import Installation
 from tribunal.actions.lookup import visible_run
 from tribunal.actions.records.stored import recent_runs
-from tribunal.cli.cases.narration import Narrator
+from tribunal.cli.cases.narration import observer, verbose_option
 from tribunal.cli.cases.telling import conclude
 from tribunal.cli.context import acting, by_option, speaking
 from tribunal.cli.output import json_option, print_json, say, table, warn
@@ -41,8 +42,11 @@ _ACTS: dict[str, interventions.Act] = {
 @click.argument("run_id", metavar="[RUN]", required=False)
 @panel_change_options
 @budget_options
+@verbose_option
 @json_option
-def resume(run_id: str | None, change: PanelChange, budget: Budget, as_json: bool) -> None:
+def resume(
+    run_id: str | None, change: PanelChange, budget: Budget, verbose: bool, as_json: bool
+) -> None:
     """Finish a run that was paused or cut off, or with no RUN, every hearing that is not held.
 
     No recorded call is made again. The panel is the one that the run began with, unless you name
@@ -52,12 +56,12 @@ def resume(run_id: str | None, change: PanelChange, budget: Budget, as_json: boo
     if run_id and (named := visible_run(installation, caller, run_id)).procedure == "review":
         _resume_paper(installation, named.id, change, budget, as_json)
         return
-    here = Here(change, Terms(budget=budget), warn, lambda _: Narrator(each_seat=True))
+    here = Here(change, Terms(budget=budget), warn, partial(observer, verbose))
     names = [run_id] if run_id else [it.id for it in unattended_hearings(installation)]
     resumed = (run(resume_run(installation, caller, Resume(it), here=here)) for it in names)
     accounts = [cast(Heard, it).account for it in resumed]
     if len(accounts) == 1:
-        conclude(accounts[0], as_json)
+        conclude(accounts[0], as_json, in_full=verbose)
     elif as_json:
         print_json({"runs": accounts})
     elif accounts:

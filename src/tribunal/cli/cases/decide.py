@@ -16,11 +16,10 @@ from tribunal.actions.cases.confirming import ConfirmFacts, confirm_facts
 from tribunal.actions.cases.filing import FileAppeal, FileCase, Filed, Heard, Here, file_case
 from tribunal.actions.cases.hearings import Terms
 from tribunal.actions.cases.intake import read_filed, read_question
-from tribunal.actions.cases.seating import SeatedPanel
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.export import export_ledger
 from tribunal.cli.cases.asking import ask_facts
-from tribunal.cli.cases.narration import Narrator
+from tribunal.cli.cases.narration import observer, quiet_option, verbose_option
 from tribunal.cli.cases.telling import conclude
 from tribunal.cli.cases.terms import terms_options
 from tribunal.cli.context import acting, by_option, pairs, speaking
@@ -43,16 +42,11 @@ hold_option = click.option(
     "--hold", is_flag=True, help="Pause before each election, so that a person can intervene."
 )
 out_option = click.option("--out", type=FILE, metavar="LEDGER", help="Also write the ledger here.")
-quiet_option = click.option("--quiet", "-q", is_flag=True, help="Do not show the phases.")
 
 
-def here_for(change: PanelChange, terms: Terms, *, quiet: bool = False) -> Here:
+def here_for(change: PanelChange, terms: Terms, *, quiet: bool, verbose: bool = False) -> Here:
     """Have a hearing held in this process, and told as it happens."""
-
-    def narrator(seated: SeatedPanel) -> Narrator:
-        return Narrator(each_seat=seated.models is not None)
-
-    return Here(change, terms, warn, None if quiet else narrator)
+    return Here(change, terms, warn, None if quiet else partial(observer, verbose))
 
 
 def hold_hearing(
@@ -91,6 +85,7 @@ def _document(path: Path) -> dict[str, str]:
 @hold_option
 @out_option
 @quiet_option
+@verbose_option
 @json_option
 def decide(
     case: Path | None,
@@ -104,6 +99,7 @@ def decide(
     hold: bool,
     out: Path | None,
     quiet: bool,
+    verbose: bool,
     as_json: bool,
 ) -> None:
     """Decide the case in a YAML or JSON file. A referral to a person is a result, and exits 0.
@@ -131,9 +127,9 @@ def decide(
     if question is not None:
         filed = read_question(installation, question, outcomes, documents)
     request = FileCase(pack_id=pack, example=example, hold=hold)
-    here = here_for(change, terms, quiet=quiet)
+    here = here_for(change, terms, quiet=quiet, verbose=verbose)
     hearing = partial(file_case, installation, caller, request, here=here, filed=filed)
-    conclude(hold_hearing(installation, hearing, out), as_json)
+    conclude(hold_hearing(installation, hearing, out), as_json, in_full=verbose)
 
 
 @click.command()
@@ -153,6 +149,7 @@ def decide(
 @hold_option
 @out_option
 @quiet_option
+@verbose_option
 @json_option
 def appeal(
     run_id: str,
@@ -165,6 +162,7 @@ def appeal(
     hold: bool,
     out: Path | None,
     quiet: bool,
+    verbose: bool,
     as_json: bool,
 ) -> None:
     """Hear a decided case again, under the same pack, and by default with the same panel."""
@@ -173,10 +171,10 @@ def appeal(
         raise InputError("Give the appeal's statement with either --statement or --statement-file.")
     words = read_text(statement_file) if statement_file else statement or ""
     request = FileAppeal(run_id=run_id, statement=words, facts=pairs("--fact", facts), hold=hold)
-    here = here_for(change, terms, quiet=quiet)
+    here = here_for(change, terms, quiet=quiet, verbose=verbose)
     hearing = partial(filing.appeal, installation, caller, request, here=here, files=documents)
     account = hold_hearing(installation, hearing, out)
-    conclude(account, as_json, changes_on_appeal(installation, account.run))
+    conclude(account, as_json, changes_on_appeal(installation, account.run), in_full=verbose)
 
 
 @click.command()
@@ -192,6 +190,7 @@ def appeal(
 @panel_change_options
 @out_option
 @quiet_option
+@verbose_option
 @json_option
 def confirm(
     run_id: str,
@@ -200,6 +199,7 @@ def confirm(
     change: PanelChange,
     out: Path | None,
     quiet: bool,
+    verbose: bool,
     as_json: bool,
 ) -> None:
     """Settle the facts that a hearing asks about, once you have read its documents.
@@ -209,8 +209,8 @@ def confirm(
     installation, caller = speaking(confirm_facts, actor)
     request, here = (
         ConfirmFacts(run_id, pairs("--fact", facts) or ask_facts(installation, run_id)),
-        here_for(change, Terms(), quiet=quiet),
+        here_for(change, Terms(), quiet=quiet, verbose=verbose),
     )
     hearing = partial(confirm_facts, installation, caller, request, here=here)
     account = hold_hearing(installation, hearing, out)
-    conclude(account, as_json, changes_on_appeal(installation, account.run))
+    conclude(account, as_json, changes_on_appeal(installation, account.run), in_full=verbose)

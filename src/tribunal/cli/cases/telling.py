@@ -1,17 +1,17 @@
 """Printing the account of a hearing."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import msgspec
 
 from tribunal.actions.cases.standing import CaseSummary
-from tribunal.cli.output import field, print_json, say, table, tally
+from tribunal.cli.output import field, next_steps, print_json, say, table, tally
 from tribunal.decide.account import Account, SpanAccount
+from tribunal.decide.worksheet import listed
 from tribunal.hearing.budget import Usage
 from tribunal.intake.names import counted
 
-MOST_FLAGS = 6
 _TO_RESUME = {
     "hold": ", after any `tribunal intervene`",
     "seats_unavailable": ", with any of --model, --timeout and --max-output-tokens",
@@ -34,27 +34,30 @@ def spending(usage: Usage) -> str:
     return f"{usage.calls:,} calls{failed}, {tokens}, {cost(usage)}"
 
 
-def conclude(account: Account, as_json: bool, changes: list[str] | None = None) -> None:
+def conclude(
+    account: Account, as_json: bool, changes: list[str] | None = None, *, in_full: bool = False
+) -> None:
     """Print how a hearing came out. One that stopped short, unless it was told to, exits 1."""
     if as_json:
         print_json(msgspec.to_builtins(account) | ({"changes": changes} if changes else {}))
     else:
         say(err=True)
-        tell(account, changes or [])
+        tell(account, changes or [], in_full=in_full)
     held = account.paused and account.paused.cause == "hold"
     if account.outcome is None and not held:
         sys.exit(1)
 
 
-def tell(account: Account, changes: list[str], *, settled: bool = False) -> None:
-    """`settled` says that a person or an appeal has since taken the place of this result."""
+def tell(
+    account: Account, changes: list[str], *, settled: bool = False, in_full: bool = True
+) -> None:
+    """Print the decision, its reasons and what to do next, and `in_full` how the seats voted.
+
+    `settled` says that a person or an appeal has since taken the place of this result.
+    """
     _result(account, settled)
-    for span in account.spans[:1] + [it for it in account.spans[1:] if it.winner is None]:
-        if span.rule:
-            field("Rule", f"{span.rule}: {span.reason}")
-            field("Tally", f"first {tally(span.first_tally)}; final {tally(span.final_tally)}")
-    for span in account.spans:
-        _losses(span)
+    if in_full:
+        _votes(account)
     for said in account.interventions:
         word = said.word
         field(word.act.title(), f"{word.actor}: {word.text} ({said.detail})", "magenta")
@@ -68,13 +71,13 @@ def tell(account: Account, changes: list[str], *, settled: bool = False) -> None
         it for it in account.earlier if it not in (account.appeal_of, account.continues)
     ]:
         field("Earlier", f"This case had been heard before: {', '.join(rerolled)}", "yellow")
-    field("Panel", account.panel)
+    field("Panel", account.panel if in_full else f"{account.panel}{_in_short(account)}")
     if account.models or account.usage.failed:
         field("Cost", spending(account.usage))
     field("Run", account.run)
     field("Head", account.head)
     if not settled:
-        _next_step(account)
+        next_steps(*_next_steps(account, in_full))
 
 
 def _result(account: Account, settled: bool) -> None:
@@ -98,8 +101,6 @@ def _result(account: Account, settled: bool) -> None:
         tell_results(account.results)
         if not settled:
             field("Reasons", account.reasons)
-        if account.spans:
-            field("Opinion", f"The panel wrote: {account.verdict}")
         for name, it in account.facts.items():
             if it.source != "filed" or it.places or it.dissent:
                 others = counted(len(it.dissent), "other reading") if it.dissent else ""
@@ -123,7 +124,32 @@ def tell_results(results: Mapping[str, str | None]) -> None:
         field("Results", ", ".join(given), "green")
 
 
-def _losses(span: SpanAccount) -> None:
+def _votes(account: Account) -> None:
+    if account.spans and account.verdict:
+        field("Opinion", f"The panel wrote: {account.verdict}")
+    for span in account.spans[:1] + [it for it in account.spans[1:] if it.winner is None]:
+        if span.rule:
+            field("Rule", f"{span.rule}: {span.reason}")
+            field("Tally", f"first {tally(span.first_tally)}; final {tally(span.final_tally)}")
+    for span in account.spans:
+        tell_losses(span)
+
+
+def _in_short(account: Account) -> str:
+    """Say how the outcome's election went, and how much disagreement the record keeps."""
+    if not (elected := [it for it in account.spans if it.rule]):
+        return ""
+    kept = {
+        "struck ballot": sum(len(it.struck) for it in elected),
+        "vetoed candidate": sum(len(it.vetoes) for it in elected),
+        "dissent": sum(len(it.dissent) for it in elected),
+    }
+    losses = listed([counted(count, name) for name, count in kept.items() if count])
+    last = next((it for it in elected if it.winner is None), elected[0])
+    return f".\n{last.reason}" + f" The record keeps {losses}." * bool(losses)
+
+
+def tell_losses(span: SpanAccount) -> None:
     candidates = {candidate.key: candidate for candidate in span.candidates}
     struck: dict[str, list[str]] = {}
     for it in span.struck:
@@ -143,23 +169,26 @@ def _losses(span: SpanAccount) -> None:
         field("Dissent", f"{seat}: {text}", "yellow")
 
 
-def _next_step(account: Account) -> None:
+def _next_steps(account: Account, in_full: bool) -> Iterator[str]:
     run = account.run
-    if account.questions:
-        asked = " ".join(f"--fact {name}=VALUE" for name in account.questions)
-        many = account.questions[MOST_FLAGS:]  # Without flags, it asks for each in turn.
-        field("Next", f"tribunal confirm {run}{'' if many else f' {asked}'} --by NAME")
-    if account.status in _STATUS:
-        field(
-            "Or" if account.questions else "Next",
-            f"tribunal sign {run} --outcome OUTCOME --by NAME --role ROLE --reason TEXT",
-        )
+    if account.questions and not account.interventions:
+        if account.questions[1:]:
+            yield f"tribunal confirm {run} --by NAME  # asks for each fact in turn"
+        else:
+            yield f"tribunal confirm {run} --fact {account.questions[0]}=VALUE --by NAME"
+    if account.status in _STATUS and account.signable:
+        yield f"tribunal sign {run} --outcome OUTCOME --by NAME --role ROLE --reason TEXT"
     elif account.status in ("paused", "running"):
         held = account.paused and account.paused.cause == "hold"
         for it in account.spans[-1].candidates if held else ():
             field(f"  {it.key}", f"{it.outcome}. {it.text}")
         how = _TO_RESUME.get(account.paused.cause, "") if account.paused else ""
-        field("Next", f"tribunal resume {run}{how}")
+        yield f"tribunal resume {run}{how}"
+    elif account.status == "decided" and account.has_letter:
+        yield f"tribunal export {run} --format notice  # the letter"
+    if not in_full:
+        more = " and every ballot" * bool(account.spans)
+        yield f"tribunal show {run}  # the working{more}"
 
 
 def section(title: str, rows: Mapping[str, str]) -> None:

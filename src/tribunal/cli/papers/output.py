@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tribunal.cli.output import field, json_option, print_json, say, table
+from tribunal.cli.output import field, json_option, next_steps, print_json, say, table
 from tribunal.cli.papers.options import short_names
 from tribunal.errors import InputError
 from tribunal.hearing.events import Entry, ProviderCall
@@ -124,7 +124,7 @@ def print_paper(paper: PaperView) -> None:
     if version and version.file and paper.status in ("revise", "under_review"):
         steps = [*(step for step in steps if step != "save-draft"), "revise"]
     if steps:
-        field("Next", "\n".join(_NEXT[step] for step in steps).format(id=paper.id))
+        next_steps(*(it for step in steps for it in _NEXT[step].format(id=paper.id).splitlines()))
 
 
 def _print_points(paper: PaperView, version: VersionView) -> None:

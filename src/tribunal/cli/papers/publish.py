@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tribunal.actions.lookup import AboutPaper
-from tribunal.cli.output import field, json_option, print_json, say
+from tribunal.cli.output import field, json_option, next_steps, print_json, say
 from tribunal.cli.panel_options import budget_options, panel_options
 from tribunal.cli.papers.options import PATH, caller, paper_argument, short_names
 from tribunal.errors import InputError, TribunalError
@@ -144,7 +144,7 @@ def _print(result: "Publishing") -> None:
     step = f"publish {result.id} --send" if result.approved_by else f"approve {result.id}"
     approval = f"{result.approved_by} has" if result.approved_by else "No person has"
     field("Dry run", f"Nothing was sent. {approval} approved this text.")
-    return None if result.refusals else field("Next", f"tribunal paper {step}")
+    return None if result.refusals else next_steps(f"tribunal paper {step}")
 
 
 def _print_submission(result: "Publishing") -> None:

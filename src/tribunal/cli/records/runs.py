@@ -122,6 +122,8 @@ def _since(past: Hearing) -> None:
         or past.standing.hearing_id != past.account.run
     ):
         field("Standing", standing_words(past.standing), "yellow")
+    if past.unanswered and past.unanswered != past.account.run:
+        field("Appeal", f"The next signature also answers {past.unanswered}. Read it first.", "red")
     if signed := past.signed:
         field(
             "Signed",

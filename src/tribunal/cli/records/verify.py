@@ -101,13 +101,18 @@ def print_findings(report: Report, *, only_failed: bool = False) -> None:
         say(f"  The head is {_one_line(report.head)}")
 
 
+def print_total(report: Report) -> None:
+    if (card := report.audit) and (alone := report.baseline):
+        of = " of the items that apply" * (card.out_of < alone.out_of)
+        total = f"Auditability {card.total}/{card.out_of}{of}."
+        say()
+        say(f"{total} One model's plain answer scores {alone.total}.", bold=True)
+
+
 def print_scorecard(report: Report) -> None:
-    if report.audit is None or report.baseline is None:
+    if (card := report.audit) is None:
         return
-    card, alone = report.audit, report.baseline
-    say()
-    of = f"{card.total}/{card.out_of}{' of the items that apply' * (card.out_of < alone.out_of)}"
-    say(f"Auditability {of}. One model's plain answer scores {alone.total}.", bold=True)
+    print_total(report)
     spared: dict[str, list[str]] = {}
     for item in card.items:
         if item.applies:

@@ -11,7 +11,7 @@ import click
 from tribunal.actions.studies import studies
 from tribunal.cli import running
 from tribunal.cli.context import open_installation
-from tribunal.cli.output import field, json_option, print_json, say, warn
+from tribunal.cli.output import field, json_option, next_steps, print_json, say, warn
 from tribunal.cli.panel_options import Command, budget_options
 from tribunal.cli.studies.analyze import analyze
 from tribunal.cli.studies.results import report, specialists, verify
@@ -65,7 +65,7 @@ def _means_options(command: Command) -> Command:
 def new(folder: Path, kind: str) -> None:
     """Make a study's folder, with a protocol to edit."""
     say(f"Wrote {studies.new_study(folder, kind)}.")
-    field("Next", f"Edit it, then: tribunal study register {folder}")
+    next_steps(f"tribunal study register {folder}  # once you have edited it")
 
 
 @study.command()
@@ -89,7 +89,7 @@ def register(folder: Path, amend: str | None, as_json: bool) -> None:
         field("Changes", "\n".join(done.changes))
     if not done.before_data:
         field("Note", "This came after the data, so what it adds is exploratory.", "yellow")
-    return field("Next", f"tribunal study run {folder}")
+    return next_steps(f"tribunal study run {folder}")
 
 
 @study.command()
@@ -114,7 +114,7 @@ def run(folder: Path, exploratory: bool, means: studies.Means, at_once: int, as_
             for cause, count in causes.most_common(10):
                 field(label, f"{count:,}: {cause}", "yellow")
         step = "run" if stopped else "judge" if progress.unjudged else "report"
-        field("Next", f"tribunal study {step} {folder}")
+        next_steps(f"tribunal study {step} {folder}")
     sys.exit(1 if stopped else 0)
 
 

@@ -34,7 +34,7 @@ def _by_link(show: Answer) -> Answer:
             if caller.role in ("link", "concerned"):
                 return await show(Visit(server, stranger.request, caller))
         except Unauthorized as error:
-            lapse = re.match(r"That link has (expired|been revoked)", str(error))
+            lapse = re.match(r"That link has (expired|ended|been revoked)", str(error))
         status, why = (410, lapse[1]) if lapse else (404, "")
         return await stranger.render("link_closed.html", status, why=why)
 

@@ -24,7 +24,6 @@ async function take(stretch) {
   askedAt = performance.now() - stretch.waited;
   showWait();
   if (stretch.open) return;
-  root.classList.toggle("unseen", document.getElementById("skip").ariaDisabled !== "true");
   // Facts may have been found in the documents since the page was drawn.
   const found = root.querySelector(".exhibit") ? ["the-case", "reckoning"] : [];
   await redraw("standing", "reasons", "record", ...found);
