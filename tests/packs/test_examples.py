@@ -11,6 +11,7 @@ from tests.decide.test_finding import readers
 from tests.packs.denials import CONTEST
 from tests.support.hearings import Scripted, all_vote, decide, loan, report_on
 from tests.support.needs import ROOT, shared
+from tribunal.actions.cases.hearings import Terms
 from tribunal.actions.cases.notices import notice
 from tribunal.actions.records.export import export_ledger
 from tribunal.decide.files.library import BUILT_IN, PackFile
@@ -106,7 +107,7 @@ def test_seats_that_point_decide_the_example_that_has_only_documents(heard):
         "credit_score": ("FICO Score 8: 701", "701"),
         "loan_to_value": ("Loan-to-value ratio: 80%", "80%"),
     }
-    account = heard(PACKS[0].path, "only-documents", readers(places))
+    account = heard(PACKS[0].path, "only-documents", readers(places), Terms())
     assert (account.outcome, account.status, account.usage.calls) == ("deny", "decided", 6)
 
 
