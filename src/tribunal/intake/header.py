@@ -19,6 +19,7 @@ MAX_TITLE_ROWS = 100
 _CHOSEN, _NAME, _NAME_AND_UNIT, _OTHER_NAME, _OTHER_NAME_AND_UNIT = range(5)
 # How programs rename a heading that is repeated.
 _SECOND_OF_A_NAME = re.compile(r"(.+?)(?:\.[1-9]| ?\([1-9]\))")
+_FIGURES = re.compile(r"[0-9][0-9.,/-]*")
 _WORD_ENDS = re.compile(r"(?<=[^\W_])(?:(?=[\W_])|(?<=[a-z])(?=[A-Z]))")
 
 
@@ -63,6 +64,7 @@ class Wanted:
             for text, rank in [(self.mapped[name], _CHOSEN)] if name in self.mapped else ranked:
                 if text:
                     self._by_key.setdefault(name_key(text), []).append((name, rank))
+        self._all_worded = not any(map(str.isdigit, self._by_key))
         self._fits = lru_cache(maxsize=4096)(self._names_of)
 
     def likeliest(self, grids: Sequence[Grid], name: str) -> list[Header]:
@@ -160,6 +162,8 @@ class Wanted:
 
     def _names_of(self, heading: str) -> list[tuple[str, int]]:
         """Return the wanted names that a heading fits, each with how well."""
+        if self._all_worded and _FIGURES.fullmatch(heading):  # As most cells of most rows are.
+            return []
         fits = [
             (name, rank - (rank == _CHOSEN and heading == self.mapped[name]))
             for name, rank in self._by_key.get(name_key(heading), ())
