@@ -6,13 +6,13 @@ import pytest
 from tests.support.hearings import WRONG_DRAFT, ballot, loan
 from tribunal.actions.cases.intake import read_filed
 from tribunal.decide.ballots import Ballot
+from tribunal.decide.brief import Stage
 from tribunal.decide.clerk import Clerk
 from tribunal.decide.events import Candidate
 from tribunal.decide.opening import opening
 from tribunal.decide.procedure import DECIDE
 from tribunal.decide.reading.numbers import numbers_in
 from tribunal.decide.reading.reader import CaseReader
-from tribunal.decide.stage import Stage
 from tribunal.decide.withheld import Secrets
 from tribunal.decide.worksheet import Worksheet
 from tribunal.ledger.quotes import find_quote

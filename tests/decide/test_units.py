@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.hearings import decide
 from tribunal.actions.records.verify import verify_bytes
-from tribunal.values.units import with_unit
+from tribunal.values.notation import with_unit
 
 
 @pytest.mark.parametrize(

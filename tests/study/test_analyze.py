@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests.support import needs
-from tribunal.actions.studies.analysis import analyze_table
+from tribunal.actions.studies.report import analyze_table
 from tribunal.errors import InputError
 from tribunal.study.stats import score_table
 

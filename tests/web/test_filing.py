@@ -16,7 +16,7 @@ from tribunal.actions.records.verify import verify_bytes
 from tribunal.decide.files.facts import read_fact
 from tribunal.decide.pack import Fact
 from tribunal.intake.tree import tree_of
-from tribunal.server.web.forms import as_typed
+from tribunal.server.web.cases.forms import as_typed
 
 THEATRE = re.compile(r"/runs/(run_\w+)$")
 TYPED = {

@@ -21,9 +21,9 @@ from tribunal.decide.events import Flags
 from tribunal.decide.files.library import BUILT_IN
 from tribunal.errors import InputError
 from tribunal.panel.seat import Attempt, Failure
-from tribunal.server.web.theatre import following
-from tribunal.server.web.theatre.dropped import replay_of
-from tribunal.server.web.theatre.playback import Playback
+from tribunal.server.web.cases.theatre import following
+from tribunal.server.web.cases.theatre.dropped import replay_of
+from tribunal.server.web.cases.theatre.playback import Playback
 
 
 def last_of(frames):
@@ -170,7 +170,7 @@ def test_a_ledger_replays_the_same_however_it_was_saved(installation):
     ],
 )
 def test_a_ledger_past_a_limit_is_refused(monkeypatch, limit, words):
-    monkeypatch.setattr(f"tribunal.server.web.theatre.{limit}", 1)
+    monkeypatch.setattr(f"tribunal.server.web.cases.theatre.{limit}", 1)
     with pytest.raises(InputError, match=words):
         replay_of(json.dumps(upstream.build()).encode())
 

@@ -90,7 +90,7 @@ def test_the_keyboard_opens_why_a_span_won_and_what_a_seat_said(service, tabs):
 
 
 def test_a_hearing_that_was_just_filed_plays_through_once(service, tabs, monkeypatch):
-    monkeypatch.setattr("tribunal.server.web.theatre.JUST_FILED_MS", 3_600_000)
+    monkeypatch.setattr("tribunal.server.web.cases.theatre.JUST_FILED_MS", 3_600_000)
     run = example(service.operator)
     tab = tabs.open()
     tab.clock.install()

@@ -26,7 +26,7 @@ from typing import (
 import msgspec
 from msgspec import Meta
 
-from tribunal.actions.access.callers import ROLES, Caller, Standing
+from tribunal.actions.access.callers import ROLES, Caller, CallerKind
 from tribunal.actions.installation import Installation
 from tribunal.advice import worded
 from tribunal.errors import Forbidden, Unauthorized
@@ -35,7 +35,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 Q = TypeVar("Q", bound="Request")
 S = TypeVar("S", bound=msgspec.Struct)
-Roles = frozenset[Standing]
+Roles = frozenset[CallerKind]
 
 OPERATORS: Roles = frozenset({"operator"})
 PEOPLE: Roles = OPERATORS | {"reviewer"}
@@ -148,9 +148,9 @@ class Declared(Generic[Q, P, R]):
         return KEY_FIELD in self.request.__struct_encode_fields__
 
     @property
-    def holders(self) -> list[Standing]:
+    def holders(self) -> list[CallerKind]:
         """The kinds of credential that may use it, the strongest first."""
-        every: tuple[Standing, ...] = (*ROLES, "link", "concerned", "participant")
+        every: tuple[CallerKind, ...] = (*ROLES, "link", "concerned", "participant")
         return [it for it in every if it in self.roles]
 
     def allows(self, caller: Caller) -> bool:

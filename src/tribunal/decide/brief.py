@@ -3,9 +3,20 @@
 from typing import NamedTuple
 
 from tribunal.decide.ballots import Ballot, Citation, Named, Objection
-from tribunal.decide.events import Fault
-from tribunal.decide.stage import Stage
+from tribunal.decide.events import Candidate, Fault, Memory
+from tribunal.decide.pack import Slot
 from tribunal.hearing.events import Data, HumanIntervention
+
+
+class Stage(NamedTuple):
+    """The slot to fill, and what the earlier spans have settled."""
+
+    slot: Slot
+    may_stop: bool = False
+    elected: Candidate | None = None
+    """The winner of the first span, which fixed the outcome and its grounds."""
+    verdict: str = ""
+    memory: tuple[Memory, ...] = ()
 
 
 class Offer(Data, frozen=True):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from tribunal.decide.ballots import Ballot, Citation
+from tribunal.decide.brief import Stage
 from tribunal.decide.events import Fault
 from tribunal.decide.pack import STOP, Ground, Outcome
-from tribunal.decide.stage import Stage
 from tribunal.decide.withheld import LOCATOR
 from tribunal.decide.worksheet import Worksheet, listed
 from tribunal.ledger.quotes import find_quote, is_substantial

@@ -6,7 +6,7 @@ from string import Template
 from typing import Any
 
 from tribunal.decide.ballots import Ballot, Critique, Objection, Revision, SafetyReview
-from tribunal.decide.brief import Brief, Offer
+from tribunal.decide.brief import Brief, Offer, Stage
 from tribunal.decide.constitution import Election, Ruling, elect, quorate
 from tribunal.decide.context import FINDINGS, HearingContext, faulted
 from tribunal.decide.events import (
@@ -23,7 +23,6 @@ from tribunal.decide.events import (
 )
 from tribunal.decide.pack import SAFETY, SEATS, STOP
 from tribunal.decide.slate import form_slate, offer, rotated, share_out
-from tribunal.decide.stage import Stage
 from tribunal.hearing.steps import CallKey, Hold, Script, Worded
 
 MAX_ROUNDS = 4

@@ -4,6 +4,7 @@ This module and all that it imports are the core, which may import no reader. It
 reworded freely. Whatever else would make it derive a different event needs a new version.
 """
 
+from tribunal.decide.brief import Stage
 from tribunal.decide.case import Stated
 from tribunal.decide.context import HearingContext
 from tribunal.decide.deliberation import Deliberation
@@ -25,7 +26,6 @@ from tribunal.decide.inquiry import Inquiry
 from tribunal.decide.minority import memories, minority_report
 from tribunal.decide.pack import STOP, Outcome, Pack, Slot
 from tribunal.decide.position import Position, computed
-from tribunal.decide.stage import Stage
 from tribunal.hearing.events import Ending, SpanCommitted
 from tribunal.hearing.steps import Cancelled, Script, Span, Worded
 from tribunal.ledger.quotes import folded

@@ -13,7 +13,7 @@ from tribunal.decide.policy import PATH, Policy
 from tribunal.decide.worksheet import Worksheet, listed
 from tribunal.values.bands import Band
 from tribunal.values.kinds import Scalar, value_of, written
-from tribunal.values.units import with_unit
+from tribunal.values.notation import with_unit
 
 MOST_LISTED = 12
 """Members of a list, or rows of a table, that one step spells out. The rest are counted."""

@@ -16,9 +16,8 @@ from tribunal.decide.formula.syntax import Term
 from tribunal.decide.formula.values import Among, Doubt, Item, Maybe, Value, is_known
 from tribunal.decide.pack import DOCUMENTS, DRAFT, Award, Ground, Outcome, Pack
 from tribunal.decide.policy import PLACEHOLDER, policy_of
-from tribunal.values.kinds import spelt, written
-from tribunal.values.notation import rounded
-from tribunal.values.units import with_unit
+from tribunal.values.kinds import DATED, spelt, written
+from tribunal.values.notation import rounded, with_unit
 
 Standing = Literal["holds", "fails", "unknown", "for_judgement"]
 
@@ -168,7 +167,7 @@ class Worksheet:
             said = ", ".join(f"{one.label} {self.show(value.path(one.id))}" for one in fields)
             return f"item {value.number}{': ' * bool(said)}{said}"
         text = written(value, it.kind, self.pack.currency, self.policy.thresholds)
-        if isinstance(value, bool | str) or "date" in it.kind:
+        if isinstance(value, bool | str) or it.kind in DATED:
             return text
         return with_unit(text, it.unit) if self._version > 1 else f"{text} {it.unit}".strip()
 

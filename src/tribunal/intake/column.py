@@ -20,7 +20,7 @@ from tribunal.intake.node import UNSTORABLE
 from tribunal.intake.numerals import Numeral, check_currency, parse_numeral
 from tribunal.intake.units import Field, StatedUnits
 from tribunal.intake.values import Value, is_code, read_value, tidy
-from tribunal.values.kinds import TYPES, Kind
+from tribunal.values.kinds import DATED, TYPES, Kind
 
 #: Among fractions, 3 is a rare 300%. Beyond this it is likelier a percentage typed by mistake.
 _LARGEST_AMONG_FRACTIONS = Decimal(5)
@@ -33,7 +33,6 @@ _ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]{2}")
 _LOST_DIGITS = (
     "was stored as a number, and has lost digits. Format the column as text, and enter it again."
 )
-_DATED = ("date", "datetime")
 _MARKS = {".": "point", ",": "comma"}
 _ORDERS = {"dmy": "day first", "mdy": "month first"}
 
@@ -153,7 +152,7 @@ class Column:
         try:
             if (text := tidy(_written(cell))) is None:
                 return
-            if self.kind in _DATED:
+            if self.kind in DATED:
                 if len(readings := date_readings(day_in(text))) == 1:
                     self._orders.prove(next(iter(readings)), row)
                 self._orders.doubts += len(set(readings.values())) > 1
@@ -257,7 +256,7 @@ def settle_columns(columns: Sequence[Column], given: Conventions, rows: int) -> 
         column.conventions = replace(given, in_table=True, bands=column.wanted.bands)
         if not given.decimal_mark:
             column._settle_mark(marks, min(rows, 2))
-        if column.kind in _DATED and not given.date_order:
+        if column.kind in DATED and not given.date_order:
             column._settle_order(orders, min(rows, 2))
         if column.kind == "ratio":
             column._settle_ratios()

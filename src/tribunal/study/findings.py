@@ -12,16 +12,16 @@ from tribunal.study.changes import changes
 from tribunal.study.history import History, logged_note, logged_plan
 from tribunal.study.models import RULES
 from tribunal.study.plan import Plan
+from tribunal.study.registered import AgainstRegistered, against_registered
 from tribunal.study.results import SPENDING, Judged, Result, read_results, scores_of
 from tribunal.study.sheets import kept_ratings
-from tribunal.study.standing import Standing, standing_of
 from tribunal.study.stats import Analysis, Score, analyze, contrast_key
 from tribunal.study.study import Study
 
 
 def findings(study: Study, history: History) -> report.Study:
     plan, design, folder = study.plan, study.design, study.folder
-    results, standing = study.results(), standing_of(study, history)
+    results, standing = study.results(), against_registered(study, history)
     registered = standing.registered()
     # A registered hypothesis stays the headline, whatever was put in its place after the data.
     first = standing.bound
@@ -80,7 +80,7 @@ def _has_variants(plan: Plan) -> bool:
     return len({plan.clusters.get(task, task) for task, _ in plan.tasks}) < len(plan.tasks)
 
 
-def _as_registered(study: Study, standing: Standing) -> Iterator[report.Table]:
+def _as_registered(study: Study, standing: AgainstRegistered) -> Iterator[report.Table]:
     """Changing the trials after the data does not make the registered test go away."""
     if (bound := standing.bound) is None or standing.departure:
         return
@@ -148,7 +148,7 @@ def _cost(results: Sequence[Result]) -> report.Cost:
     return report.Cost(*map(mean, ("cost_usd", "tokens", "calls", "seconds")))
 
 
-def _cautions(standing: Standing, as_registered: Sequence[report.Table]) -> Iterator[str]:
+def _cautions(standing: AgainstRegistered, as_registered: Sequence[report.Table]) -> Iterator[str]:
     if standing.departure:
         yield f"Nothing is a test, for the results are not as logged: {standing.departure}."
     for table in as_registered:

@@ -54,6 +54,8 @@ TYPES: dict[Kind, Type] = {
     "list": Type("list", str, "a list", "rows"),
 }
 NUMERIC = tuple(kind for kind, it in TYPES.items() if it.sort == "number")
+DATED = tuple(kind for kind, it in TYPES.items() if it.sort in ("date", "moment"))
+MEASURED = NUMERIC + DATED
 
 
 def value_of(text: str, kind: Kind) -> Scalar:

@@ -1,6 +1,7 @@
 """How a value is written. Prompts and the worksheet record it, so it is part of the format."""
 
 import math
+import re
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -58,3 +59,20 @@ def write_number(value: Fraction, kind: str, currency: str, thresholds: frozense
         return f"{sign}{currency}{' ' * pinned(currency[-1:]).isalpha()}{grouped}{tail}"
     digits = grouped if whole >= 10_000 else str(whole)
     return f"{sign}{digits}{tail.rstrip('0')}{'%' if kind == 'ratio' else ''}"
+
+
+_IRREGULAR = {"feet": "foot", "people": "person", "children": "child", "calories": "calorie"}
+_NOUN = re.compile(r"[A-Za-z]+(?= (?:an?|per|each|of|in|at|to|since|old|[A-Z]\w*)\b|/|$)")
+_ENDINGS = {r"(?<=[^aeiou])ies$": "y", r"(?<=ch|sh|ss|.x)es$|(?<=.[^isu])(?<![bf]p)s$": ""}
+
+
+def with_unit(text: str, unit: str) -> str:
+    """Write "1 year" and "2 years". A plural that is not known as one stays as it is."""
+    if text.rpartition(" ")[2] in ("1", "-1"):
+        unit = _NOUN.sub(lambda it: _singular(it[0]), unit, count=1)
+    return f"{text} {unit}".strip()
+
+
+def _singular(word: str) -> str:
+    changed = (re.sub(plural, ending, word) for plural, ending in _ENDINGS.items())
+    return _IRREGULAR.get(word) or next((it for it in changed if it != word), word)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tribunal.actions.papers.access import Grant, Identity
 
 Role = Literal["operator", "reviewer", "auditor", "agent"]
-Standing = Role | Literal["link", "concerned", "participant", "nobody"]
+CallerKind = Role | Literal["link", "concerned", "participant", "nobody"]
 """A link opens one record, the person concerned has one case, and a participant one paper."""
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -18,7 +18,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 @dataclass(frozen=True)
 class Caller:
     name: str
-    role: Standing
+    role: CallerKind
     owner: str
     """The id of the holder, under which all that they file is kept. No namesake shares it."""
     title: str = ""

@@ -4,7 +4,7 @@ import hmac
 import secrets
 from typing import Literal, NamedTuple
 
-from tribunal.actions.access.callers import ROLES, Caller, Role, Standing
+from tribunal.actions.access.callers import ROLES, Caller, CallerKind, Role
 from tribunal.actions.installation import Installation
 from tribunal.actions.papers.access import Identity, holder_of, system_user, token_digest
 from tribunal.errors import InputError, Unauthorized
@@ -19,7 +19,7 @@ MIN_OPERATOR_TOKEN = 32
 HOUR_MS = 3_600_000
 SESSION_HOURS = 8
 
-_STORED: tuple[Standing, ...] = (*ROLES, "concerned")
+_STORED: tuple[CallerKind, ...] = (*ROLES, "concerned")
 _ENDED = "Your session has ended. Sign in again."
 
 
@@ -45,7 +45,7 @@ def identify_digest(installation: Installation, digest: str) -> Caller:
                 raise Unauthorized(_ENDED)
             what = "link" if token.run else "token"
             raise Unauthorized(f"That {what} has {fault}. Ask an operator for a new one.")
-        role: Standing = next((it for it in _STORED if it == token.role), "link")
+        role: CallerKind = next((it for it in _STORED if it == token.role), "link")
         owner, person = token.holder or holder_id("", token.id), role in ("operator", "reviewer")
         return Caller(
             token.name, role, owner, token.title, person, token.run, None, digest, token.id

@@ -1,7 +1,7 @@
 """Erasing runs for good, by name or by age."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from tribunal.actions.access.callers import Caller
-from tribunal.actions.action import OPERATORS, Reply, Words, action
+from tribunal.actions.action import OPERATORS, Reply, Request, Words, action
 from tribunal.actions.batches.erasing import Cases, Rows, erase_rows, find_rows
 from tribunal.actions.installation import Installation
 from tribunal.actions.leftovers import sweep_leftovers
@@ -42,6 +42,27 @@ class Leftovers(NamedTuple):
     files: list[Path]
 
 
+class Selection(NamedTuple):
+    """What an erasure would remove."""
+
+    runs: list[str]
+    rows: Rows
+
+
+def select(
+    installation: Installation, names: Collection[str] = (), case_ids: Collection[str] = ()
+) -> Selection:
+    """Select these runs, and all that has one of these cases' ids."""
+    runs = named_runs(installation, names) + runs_of_cases(installation, case_ids)
+    return Selection([*dict.fromkeys(runs)], rows_of(installation, runs, case_ids))
+
+
+def select_expired(installation: Installation, period: str) -> Selection:
+    """Rows that are still queued are new, and so are left alone."""
+    runs = expired_runs(installation, period)
+    return Selection(runs, rows_of(installation, runs, queued=False))
+
+
 def named_runs(installation: Installation, names: Collection[str]) -> list[str]:
     """Return all that erasing these runs would erase: appeals and sign-offs quote their parent."""
     run_ids = [run.id for run in describe(installation, names)]
@@ -68,10 +89,7 @@ def rows_of(
     *,
     queued: bool = True,
 ) -> Rows:
-    """Find the rows with no run that go with these runs, and those of these ids under any pack.
-
-    Erasing by age leaves what is `queued` alone, since that is new.
-    """
+    """Find the rows with no run that go with these runs, and those of these ids under any pack."""
     cases = Cases({id: {None} for id in case_ids})
     with installation.database.reading() as connection:
         for pack, id in erasure.cases_heard(connection, run_ids):
@@ -162,6 +180,13 @@ class Erase(AboutRun, frozen=True):
     ] = False
 
 
+class EraseSelection(Request, frozen=True):
+    """What the command has listed, and its user has agreed to."""
+
+    selection: Selection
+    reason: str
+
+
 class Erased(Reply, frozen=True):
     erased: list[str]
     kept: list[str]
@@ -173,11 +198,20 @@ class Erased(Reply, frozen=True):
 
 
 @action("POST /api/runs/{runId}/erase", OPERATORS, slow=True)
-def erase_run(installation: Installation, caller: Caller, request: Erase) -> Erased:
+def erase_run(
+    installation: Installation,
+    caller: Caller,
+    request: Erase | EraseSelection,
+    *,
+    on_copy: Callable[[Path], None] = lambda _: None,
+) -> Erased:
     """Remove a run's content for good, with its sign-offs and appeals."""
-    run = visible_run(installation, caller, request.run_id, even_erased=True)
-    case_ids = case_ids_of(installation, [run.id]) if request.whole_case else ()
-    run_ids = runs_of_cases(installation, case_ids) or named_runs(installation, [run.id])
-    rows = rows_of(installation, run_ids, case_ids)
-    kept = erase_runs(installation, run_ids, by=caller.name, reason=request.reason, rows=rows)
-    return Erased(run_ids, kept.runs, kept.batches, len(kept.files))
+    if isinstance(request, Erase):
+        named = [visible_run(installation, caller, request.run_id, even_erased=True).id]
+        case_ids = case_ids_of(installation, named) if request.whole_case else ()
+        request = EraseSelection(select(installation, named, case_ids), request.reason)
+    runs, rows = request.selection
+    kept = erase_runs(installation, runs, by=caller.name, reason=request.reason, rows=rows)
+    for path in kept.files:
+        on_copy(path)
+    return Erased(runs, kept.runs, kept.batches, len(kept.files))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import msgspec
 
-from tribunal.actions.access.callers import Caller, Standing
+from tribunal.actions.access.callers import Caller, CallerKind
 from tribunal.actions.installation import Installation
 from tribunal.actions.papers.access import local_identity
 from tribunal.cli.context import open_installation
@@ -53,7 +53,7 @@ def caller(*, person: bool = False) -> tuple[Installation, Caller]:
     """Return the first two arguments of an action. TRIBUNAL_PAPER_TOKEN makes a participant."""
     installation = open_installation()
     who = local_identity(installation)
-    role: Standing = "participant" if who.grant else "operator"
+    role: CallerKind = "participant" if who.grant else "operator"
     return installation, Caller(
         who.name, role, who.owner, person=person, grant=who.grant, local=True
     )

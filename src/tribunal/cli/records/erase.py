@@ -3,13 +3,15 @@
 import shlex
 import sys
 from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
 
 import click
 
-from tribunal.actions.batches.erasing import Rows
+from tribunal.actions.action import OPERATORS
 from tribunal.actions.installation import Installation
 from tribunal.actions.records import erase as actions
-from tribunal.cli.context import open_installation
+from tribunal.cli.context import acting
 from tribunal.cli.output import json_option, print_json, say, table, warn
 from tribunal.errors import InputError
 
@@ -49,47 +51,46 @@ def erase(
     """
     if bool(names) + bool(case_ids) + (period is not None) + expired != 1:
         raise click.UsageError("Name the runs, or pass one of --case, --older-than and --expired.")
-    installation, by_age = open_installation(), not (names or case_ids)
-    if by_age:
-        period = actions.retention_period(installation) if period is None else period
-        due, reason = actions.expired_runs(installation, period), reason or f"older than {period}"
+    installation, caller = acting(OPERATORS)
+    caller = replace(caller, name=by or (caller.name if caller.digest else ""))
+    if names or case_ids:
+        due = actions.select(installation, names, case_ids)
     else:
-        due = actions.named_runs(installation, names) + actions.runs_of_cases(
-            installation, case_ids
-        )
-    rows = actions.rows_of(installation, due, case_ids, queued=not by_age)
-    kept = actions.Leftovers(actions.left_behind(installation, due), sorted(rows.kept), [])
-    _list(installation, due, rows)
+        period = actions.retention_period(installation) if period is None else period
+        due, reason = actions.select_expired(installation, period), reason or f"older than {period}"
+    runs, batches = actions.left_behind(installation, due.runs), sorted(due.rows.kept)
+    _list(installation, due)
     asks = not (dry_run or yes) and sys.stdin.isatty()
-    if kept.runs or kept.batches:
-        _list_kept(installation, kept)
-        if names and asks and click.confirm("Erase those too?", err=True):
-            case_ids = actions.case_ids_of(installation, due)
-            due = [*dict.fromkeys(due + actions.runs_of_cases(installation, case_ids))]
-            rows = actions.rows_of(installation, due, case_ids)
-        elif names:
-            ids = sorted(actions.case_ids_of(installation, due))[:MAX_SHOWN]
-            whole = " ".join(f"--case {shlex.quote(it)}" for it in ids)
+    if runs or batches:
+        _list_kept(installation, runs, batches)
+        ids = sorted(actions.case_ids_of(installation, due.runs)) if names else []
+        if ids and asks and click.confirm("Erase those too?", err=True):
+            due = actions.select(installation, due.runs, ids)
+        elif ids:
+            whole = " ".join(f"--case {shlex.quote(it)}" for it in ids[:MAX_SHOWN])
             say(f"To erase those too, pass {whole} in place of the runs.", err=True)
-    count = _counted(due, rows)
+    count, copies = _counted(due), list[Path]()
     if not dry_run:
         if count:
-            actions.check_account(by, reason)
+            actions.check_account(caller.name, reason)
         if count and asks:
             click.confirm(f"Erase {count} for good?", abort=True, err=True)
         elif count and not yes:
             raise InputError(f"This would erase {count} for good. Pass --yes to go ahead.")
-        kept = actions.erase_runs(installation, due, by=by, reason=reason, rows=rows)
-    for path in kept.files:
+        request = actions.EraseSelection(due, reason)
+        erased = actions.erase_run(installation, caller, request, on_copy=copies.append)
+        runs, batches = erased.kept, erased.kept_batches
+    for path in copies:
         warn(f"{path} may hold a copy. It is in use, or is not Tribunal's to remove.")
     if as_json:
-        said = {"dryRun": dry_run, "runs": due, "kept": kept.runs, "batches": sorted(rows.going)}
-        print_json(said | {"keptBatches": kept.batches, "keptFiles": [*map(str, kept.files)]})
+        gone = {"dryRun": dry_run, "runs": due.runs, "batches": sorted(due.rows.going)}
+        print_json(gone | {"kept": runs, "keptBatches": batches, "keptFiles": [*map(str, copies)]})
     else:
         say(f"{'Would erase' if dry_run else 'Erased'} {count}." if count else "Nothing to erase.")
 
 
-def _list(installation: Installation, due: list[str], rows: Rows) -> None:
+def _list(installation: Installation, selection: actions.Selection) -> None:
+    due, rows = selection
     if due:
         shown = actions.describe(installation, due[:MAX_SHOWN])
         cells = [(it.id, it.procedure, it.subject, it.status, it.parent or "") for it in shown]
@@ -98,11 +99,9 @@ def _list(installation: Installation, due: list[str], rows: Rows) -> None:
         say(f"Rows that have no run go from: {_some(sorted(rows.going))}", err=True)
 
 
-def _list_kept(installation: Installation, kept: actions.Leftovers) -> None:
-    runs = [
-        f"{it.id} ({it.subject})" for it in actions.describe(installation, kept.runs[:MAX_SHOWN])
-    ]
-    listed = _some([*runs, *kept.runs[MAX_SHOWN:], *kept.batches])
+def _list_kept(installation: Installation, kept: list[str], batches: list[str]) -> None:
+    runs = [f"{it.id} ({it.subject})" for it in actions.describe(installation, kept[:MAX_SHOWN])]
+    listed = _some([*runs, *kept[MAX_SHOWN:], *batches])
     say(f"These have the same case id, and stay: {listed}", "yellow", err=True)
 
 
@@ -111,7 +110,8 @@ def _some(items: list[str]) -> str:
     return ", ".join(items[:MAX_SHOWN]) + more
 
 
-def _counted(due: list[str], rows: Rows) -> str:
+def _counted(selection: actions.Selection) -> str:
+    due, rows = selection
     runs = f"{len(due)} run{'s' * (len(due) != 1)}"
     batches = f"the rows in {len(rows.going)} batch{'es' * (len(rows.going) != 1)}"
     return " and ".join([runs] * bool(due) + [batches] * bool(rows.going))

@@ -62,8 +62,12 @@ def analyze(
     as its protocol says; to ask something else of it, name the scores.csv in it.
     """
     # SciPy is slow to load, and `tribunal study --help` has no use for it.
-    from tribunal.actions.studies.analysis import analyze_table, write_table_report
-    from tribunal.actions.studies.report import study_findings, write_reports
+    from tribunal.actions.studies.report import (
+        analyze_table,
+        study_findings,
+        write_reports,
+        write_table_report,
+    )
     from tribunal.study.folder import PROTOCOL, Folder
     from tribunal.study.report import cautions, headline
 

@@ -9,8 +9,7 @@ from msgspec import Struct, structs
 from tribunal.decide.pack import Pack
 from tribunal.decide.worksheet import RESULT_PLACES
 from tribunal.values.kinds import NUMERIC, Kind, spelt, value_of, written
-from tribunal.values.notation import exact, rounded
-from tribunal.values.units import with_unit
+from tribunal.values.notation import exact, rounded, with_unit
 
 Results = Mapping[str, str | None]
 """By name, as a ledger spells them. One that the outcome does not give is `None`."""

@@ -28,6 +28,7 @@ from tribunal.decide.formula.values import EITHER, Among, Value, any_of, is_know
 from tribunal.decide.pack import Fact
 from tribunal.values import bands
 from tribunal.values.bands import Band, band_of, between, narrowed
+from tribunal.values.kinds import DATED
 
 MOST_BOXES = 400
 
@@ -122,7 +123,7 @@ class _Box(Scope):
             return op == "all" if self._no_member(part) else None
         if op == "lookup":
             table = policy.tables[parts[0]][0].table
-            if table.as_of or any("date" in it.kind for it in table.keys):
+            if table.as_of or any(it.kind in DATED for it in table.keys):
                 return None
         if op == "days_between":
             return self._value(term("-", *parts[::-1]))  # type: ignore[no-any-return]
@@ -195,7 +196,7 @@ class _Box(Scope):
 
 
 def _possible(fact: Fact) -> Value:
-    return Band() if "date" in fact.kind else possible(fact)
+    return Band() if fact.kind in DATED else possible(fact)
 
 
 def _in_days(value: Any) -> Value:

@@ -8,6 +8,7 @@ from tribunal.decide.pack import Clock, ClockName, Pack, Unit
 from tribunal.intake.names import listed
 from tribunal.intake.tree import Node
 from tribunal.intake.values import read_node
+from tribunal.values.kinds import DATED
 
 LONGEST = 1000
 
@@ -35,7 +36,7 @@ def _clock(name: ClockName, node: Node, pack: Pack) -> Clock:
         raise node.error(f"give {name} exactly one of {listed(_UNITS)}.")
     starts, stops = _EVENTS[name]
     if "filed" in starts:
-        dated = (it for it in pack.facts if it.kind in ("date", "datetime") and not it.protected)
+        dated = (it for it in pack.facts if it.kind in DATED and not it.protected)
         starts += tuple(it.id for it in dated)
     since = fields["from"].choice(starts) if "from" in fields else starts[0]
     until = fields["until"].choice(stops) if "until" in fields else stops[0]

@@ -10,8 +10,8 @@ from tribunal.decide.formula.syntax import Term
 from tribunal.decide.pack import Quantity
 from tribunal.decide.policy import Policy
 from tribunal.decide.worksheet import is_plural, listed
-from tribunal.values.kinds import TYPES, Kind, written
-from tribunal.values.units import with_unit
+from tribunal.values.kinds import DATED, TYPES, Kind, written
+from tribunal.values.notation import with_unit
 
 _CLAUSE, _CALL, _TIGHT = 0, 5, 9
 _TIGHTNESS = {
@@ -162,10 +162,10 @@ class _Words:
                 side = _OF_TWO[term.op][1]
                 return f"{self.of(amount, like, 1)}, but not {side} {self.of(limit, like)}"
             case ("min" | "max", (a, b)):
-                which = _OF_TIMES[term.op][0] if like and "date" in like.kind else None
+                which = _OF_TIMES[term.op][0] if like and like.kind in DATED else None
                 a, b = (self.of(it, like, _TIGHT) for it in (a, b))
                 return f"the {which or _OF_TWO[term.op][0]} of {a} and {b}"
-            case ("min" | "max", (each,)) if like and "date" in like.kind:
+            case ("min" | "max", (each,)) if like and like.kind in DATED:
                 return f"the {_OF_TIMES[term.op][1]} {self.of(each).removeprefix('the ')}"
             case (op, (Term("value") as limit, amount)) if op in _MIRRORS and amount.op != "value":
                 return self.of(Term(_MIRRORS[op], (amount, limit)))
@@ -194,7 +194,7 @@ class _Words:
         said = [self.of(it, like, within) for it, within in zip(parts, needed, strict=True)]
         if len(parts) == 1 and parts[0].op in ("each", "list"):
             said = [self.of(parts[0])]
-        if op in _OF_DATES and like and "date" in like.kind:
+        if op in _OF_DATES and like and like.kind in DATED:
             words = f"{{0}} is {_OF_DATES[op]} {{1}}"
         if op in ("==", "!=") and all(it.op != "value" for it in parts):
             words = words.replace("{1}", "the same as {1}")

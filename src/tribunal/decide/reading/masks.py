@@ -20,12 +20,11 @@ from tribunal.decide.reading.labels import labels_at, named, names_of, spelt_out
 from tribunal.decide.reading.options import phrase
 from tribunal.decide.reading.spots import labelled, spots
 from tribunal.intake.names import name_key
-from tribunal.values.kinds import NUMERIC
+from tribunal.values.kinds import MEASURED
 
 Range = tuple[int, int]
 
 _I = re.IGNORECASE
-_MEASURED = (*NUMERIC, "date", "datetime")
 # What forms call the usual protected facts.
 _SYNONYMS = (
     ("race", "ethnicity", "ethnic group", "ethnic origin"),
@@ -60,7 +59,7 @@ def masks(
         hidden += _near_its_label(grid, fact, facts.get(fact.id, ""))
     if not hidden:
         return ()
-    measured = (it for it in open_facts if it.kind in _MEASURED)
+    measured = (it for it in open_facts if it.kind in MEASURED)
     rivals = structs.replace(pack, facts=(*protected, *open_facts))
     needed = [spot[:2] for fact in measured for spot in labelled(text, fact, rivals)]
     return _without(grid, hidden, needed)
@@ -74,7 +73,7 @@ def _with_synonyms(fact: Fact) -> Fact:
 
 def _protected(text: str, fact: Fact, pack: Pack, known: tuple[Quantity, ...]) -> Iterator[Range]:
     grid = grid_of(text)
-    if fact.kind in _MEASURED:
+    if fact.kind in MEASURED:
         yield from (
             it[:2] for it in spots(text, fact, pack) if fact in labels_at(grid, *it[:2], known)
         )

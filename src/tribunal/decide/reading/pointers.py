@@ -24,7 +24,7 @@ from tribunal.intake.node import Node
 from tribunal.intake.values import tidy
 from tribunal.ledger.passages import Passages
 from tribunal.ledger.quotes import folded
-from tribunal.values.kinds import NUMERIC
+from tribunal.values.kinds import MEASURED
 
 MOST_OFFERED = 60
 """With more answers than this for a fact, none is offered, and a seat words its own."""
@@ -33,7 +33,6 @@ MOST_ITEMS = 100
 MOST_PASSAGES = 6
 LONGEST_PASSAGE = 1000
 
-_MEASURED = (*NUMERIC, "date", "datetime")
 _NUMBERED = re.compile(
     r"(?:lines? ?|l|#)?([0-9]{1,7})(?: ?(?:-|to) ?([0-9]{1,7}))?\.?(?: ?\|.*)?", re.S
 )
@@ -69,7 +68,7 @@ class Pointers:
 
     @cached_property
     def _answers(self) -> dict[Fact, dict[str, tuple[str, Spot]]]:
-        measured = (it for it in self._extract.sought if it.kind in _MEASURED)
+        measured = (it for it in self._extract.sought if it.kind in MEASURED)
         return {it: found for it in measured if (found := self._answers_on(it))}
 
     def _answers_on(self, fact: Fact) -> dict[str, tuple[str, Spot]]:

@@ -21,7 +21,7 @@ from tribunal.decide.reading.options import choices_in, truths_in
 from tribunal.intake.conventions import BadValue, Conventions, DecimalMark, RatioUnit
 from tribunal.intake.numerals import read_number
 from tribunal.intake.values import Value
-from tribunal.values.kinds import NUMERIC, Kind
+from tribunal.values.kinds import DATED, NUMERIC, Kind
 
 _LARGEST_PERCENTAGE = 200
 
@@ -57,7 +57,7 @@ def _spots(text: str, fact: Fact, currency: str, usual: Documents) -> tuple[Spot
     grid = grid_of(text)
     if fact.kind in NUMERIC:
         return tuple(_numbers(grid, fact, (currency, *usual.currency_signs), usual.decimal_mark))
-    if fact.kind in ("date", "datetime"):
+    if fact.kind in DATED:
         find = days_in if fact.kind == "date" else moments_in
         return tuple(
             Spot(a, b, _stated(fact, it)) for a, b, it in find(grid.text, usual.date_order)

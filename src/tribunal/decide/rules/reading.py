@@ -20,7 +20,7 @@ from tribunal.decide.reading.numbers import Number
 from tribunal.decide.remedy import remedy
 from tribunal.decide.worksheet import Worksheet
 from tribunal.values.bands import Band
-from tribunal.values.units import with_unit
+from tribunal.values.notation import with_unit
 
 CLOSE = Fraction(1, 50)
 """A value within this share of a threshold is a close call."""

@@ -19,7 +19,7 @@ from tribunal.decide.caseload import report
 from tribunal.decide.caseload.report import share
 from tribunal.decide.caseload.summary import Summary
 from tribunal.server.api import body_of
-from tribunal.server.web.packs import PackLabels
+from tribunal.server.web.cases.pack_labels import PackLabels
 from tribunal.server.web.render import words
 from tribunal.server.web.visits import PAGE, Visit, fetch, page
 

@@ -13,8 +13,8 @@ from tribunal.decide.files.facts import MAX_ITEMS, as_fact
 from tribunal.decide.page.drawing import working_macros
 from tribunal.decide.page.words import opening, plain
 from tribunal.intake.names import counted
-from tribunal.server.web.forms import control_of, default_of, range_of
-from tribunal.server.web.recorded import asks
+from tribunal.server.web.cases.forms import control_of, default_of, range_of
+from tribunal.server.web.cases.recorded import asks
 from tribunal.values.kinds import TYPES
 
 

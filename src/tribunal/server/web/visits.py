@@ -24,7 +24,7 @@ from tribunal.actions.faults import fault_of
 from tribunal.errors import Forbidden, TribunalError, Unauthorized
 from tribunal.server.replies import refusal
 from tribunal.server.state import ServerState, caller_of
-from tribunal.server.web.packs import PackLabels
+from tribunal.server.web.cases.pack_labels import PackLabels
 from tribunal.server.web.render import draw
 
 PAGE = 50

@@ -8,7 +8,7 @@ ballot has one repair, all as on the panel. Its versions are those of `decide`.
 from dataclasses import replace
 from typing import NamedTuple
 
-from tribunal.decide.brief import Brief
+from tribunal.decide.brief import Brief, Stage
 from tribunal.decide.context import FINDINGS, HearingContext, faulted
 from tribunal.decide.events import (
     SETTLED,
@@ -23,7 +23,6 @@ from tribunal.decide.position import computed
 from tribunal.decide.procedure import DECIDE
 from tribunal.decide.reading.reader import CaseReader
 from tribunal.decide.slate import form_slate
-from tribunal.decide.stage import Stage
 from tribunal.hearing.events import SpanCommitted
 from tribunal.hearing.steps import Ask, Script, Span, Worded
 from tribunal.ledger.seal import Opening

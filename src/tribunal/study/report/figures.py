@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from tribunal.charts import Interval, Point, number
 from tribunal.study.report.blocks import Block, Forest, Grid, Heading, Scatter, Text, p_is, p_value
+from tribunal.study.report.claims import Claim
 from tribunal.study.report.facts import Study, Table
 from tribunal.study.report.grids import means, tests_by_pair, tests_by_task
 from tribunal.study.report.seats import arm_label, caveat
-from tribunal.study.report.standing import Standing
 from tribunal.study.stats import Contrast
 
 _FINDINGS = {"unclear": "no clear difference", "untested": "not tested"}
 _UNITS = {"usd": "US dollars", "tokens": "Tokens", "calls": "Calls", "seconds": "Seconds"}
 
 
-def differences(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
+def differences(study: Study, standings: Sequence[Claim]) -> Iterator[Block]:
     """One plot for each metric, since metrics share no scale."""
     if not standings:
         return
@@ -37,7 +37,7 @@ def _label(study: Study, contrast: Contrast) -> str:
     return f"{arm_label(study, contrast.a)} \N{MINUS SIGN} {arm_label(study, contrast.b)}"
 
 
-def _interval(study: Study, standing: Standing) -> Interval:
+def _interval(study: Study, standing: Claim) -> Interval:
     tasks = standing.contrast.by_task
     finding = _FINDINGS.get(standing.finding, standing.finding)
     if standing.finding != tasks.finding:
@@ -143,7 +143,7 @@ def _correlations(study: Study) -> Iterator[Table]:
         yield Table(name.replace("~", " against "), ("Arm", "Runs", "rho", "p"), rows, note)
 
 
-def every_test(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
+def every_test(study: Study, standings: Sequence[Claim]) -> Iterator[Block]:
     if not standings:
         return
     contrasts = [standing.contrast for standing in standings]

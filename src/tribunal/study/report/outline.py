@@ -4,13 +4,13 @@ from tribunal.intake.output import Format
 from tribunal.study.report import conduct, figures, seats
 from tribunal.study.report.as_html import as_html
 from tribunal.study.report.as_markdown import as_markdown
+from tribunal.study.report.claims import claims
 from tribunal.study.report.facts import Study
 from tribunal.study.report.result import opening
-from tribunal.study.report.standing import standings
 
 
 def render(study: Study, format: Format) -> str:
-    contrasts = standings(study)
+    contrasts = claims(study)
     blocks = [
         *conduct.size(study),
         *seats.warning(study),

@@ -6,9 +6,9 @@ from typing import Literal
 from tribunal.charts import number, signed
 from tribunal.intake.names import counted
 from tribunal.study.report.blocks import Block, Bullets, Callout, bounds, p_is
+from tribunal.study.report.claims import Claim
 from tribunal.study.report.facts import Hypothesis, Study
 from tribunal.study.report.seats import arm_label, caveat, coded_kinds
-from tribunal.study.report.standing import Standing
 from tribunal.study.stats import ALPHA, Contrast
 from tribunal.study.stats.clustered import FEWEST_SIGNS
 
@@ -59,7 +59,7 @@ def cautions(study: Study) -> list[str]:
     return list(filter(None, [*study.cautions, " ".join(_gaps(study, contrast))]))
 
 
-def opening(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
+def opening(study: Study, standings: Sequence[Claim]) -> Iterator[Block]:
     if study.hypothesis is None:
         yield from _survey(study, standings)
         return
@@ -128,7 +128,7 @@ def _gaps(study: Study, contrast: Contrast | None) -> Iterator[str]:
         yield f"With {unjudged} still to be judged, the verdict may change."
 
 
-def _survey(study: Study, standings: Sequence[Standing]) -> Iterator[Block]:
+def _survey(study: Study, standings: Sequence[Claim]) -> Iterator[Block]:
     tested = [each for each in standings if each.finding != "untested"]
     clear = [each for each in tested if each.finding != "unclear"]
     alone = sum(each.contrast.by_task.finding != "unclear" for each in tested)

@@ -14,8 +14,8 @@ from tribunal.decide.files.facts import nested
 from tribunal.decide.finding.sources import sources_of
 from tribunal.errors import NotFound
 from tribunal.server.replies import reply
-from tribunal.server.web.forms import typed
-from tribunal.server.web.recorded import sheet_in
+from tribunal.server.web.cases.forms import typed
+from tribunal.server.web.cases.recorded import sheet_in
 from tribunal.server.web.visits import Visit
 
 

@@ -15,9 +15,9 @@ from tribunal.actions.records.verify import ledger_in
 from tribunal.errors import InputError
 from tribunal.server.api import body_of
 from tribunal.server.replies import json_reply
+from tribunal.server.web.cases.theatre.dropped import replay_of
+from tribunal.server.web.cases.theatre.following import lines_of
 from tribunal.server.web.render import draw
-from tribunal.server.web.theatre.dropped import replay_of
-from tribunal.server.web.theatre.following import lines_of
 from tribunal.server.web.visits import Visit, fetch, page
 
 MAX_LISTED = 2000

@@ -23,7 +23,7 @@ function choose(offer) {
   announce(`${question.querySelector("h2").textContent}: ${offer.textContent}.`);
 }
 
-document.querySelector(".inquest").addEventListener("click", ({ target }) => {
+document.querySelector(".checking").addEventListener("click", ({ target }) => {
   const button = target.closest("[data-offer]");
   if (!button) return;
   const offer = document.getElementById(button.dataset.offer);

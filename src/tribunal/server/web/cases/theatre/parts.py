@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from tribunal.decide.page.words import plain
 from tribunal.ledger.upstream.javascript import well_formed
+from tribunal.server.web.cases.theatre.scene import CaseView
+from tribunal.server.web.cases.theatre.stage import Stage
 from tribunal.server.web.render import templates
-from tribunal.server.web.theatre.scene import CaseView
-from tribunal.server.web.theatre.stage import Stage
 
 MAX_WORDS = 30
 """How many of the things that people have said are shown. They are the latest."""

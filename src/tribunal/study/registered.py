@@ -11,7 +11,7 @@ Comparison = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
-class Standing:
+class AgainstRegistered:
     today: Plan
     bound: Plan | None
     """The plan that stood in the log when the first data was collected."""
@@ -33,7 +33,7 @@ class Standing:
         return [(a, b, metric) for a, b in intact for metric in self.bound.metrics]
 
 
-def standing_of(study: Study, history: History) -> Standing:
+def against_registered(study: Study, history: History) -> AgainstRegistered:
     bound = history.binding and logged_plan(study.folder, history.binding.entry)
     departure = history.departure(study.folder) if history.steps else None
-    return Standing(study.plan, bound, departure)
+    return AgainstRegistered(study.plan, bound, departure)

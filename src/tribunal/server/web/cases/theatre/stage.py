@@ -10,8 +10,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tribunal.decide.page.words import opening, spaced
-from tribunal.server.web.theatre.limits import joined
-from tribunal.server.web.theatre.scene import (
+from tribunal.server.web.cases.theatre.limits import joined
+from tribunal.server.web.cases.theatre.scene import (
     GLANCE,
     LINE,
     PAUSE,

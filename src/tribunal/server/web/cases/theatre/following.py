@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from tribunal.actions.records.runs import Record
 from tribunal.errors import InputError
-from tribunal.server.web.theatre.ours import OurStager
-from tribunal.server.web.theatre.parts import draw_part
-from tribunal.server.web.theatre.playback import Frame, Playback
+from tribunal.server.web.cases.theatre.ours import OurStager
+from tribunal.server.web.cases.theatre.parts import draw_part
+from tribunal.server.web.cases.theatre.playback import Frame, Playback
 from tribunal.server.web.visits import Visit
 
 BUDGET = 500_000

@@ -1,4 +1,4 @@
-"""The pages on which a person files a case, follows it, settles its facts, signs or appeals it."""
+"""The pages that take a case from its filing, through its facts and signature, to its letter."""
 
 from functools import partial
 from typing import Any
@@ -15,10 +15,10 @@ from tribunal.decide.page.exhibits import provenance_of
 from tribunal.decide.signature import barred, own_words
 from tribunal.errors import NotFound
 from tribunal.intake.names import shown
-from tribunal.server.web.forms import typed
-from tribunal.server.web.inquest import inquest_of
-from tribunal.server.web.packs import tone_of
-from tribunal.server.web.recorded import sheet_in
+from tribunal.server.web.cases.forms import typed
+from tribunal.server.web.cases.pack_labels import tone_of
+from tribunal.server.web.cases.questions import facts_to_check
+from tribunal.server.web.cases.recorded import sheet_in
 from tribunal.server.web.visits import Visit, page
 
 
@@ -61,8 +61,8 @@ async def _confirm(visit: Visit) -> Response:
     visit.need("confirm_facts")
     heard = await _hearing_of(visit)
     names = heard["account"].questions if heard["hearing"].asks else []
-    inquest = await visit.server.in_thread(inquest_of, heard["sheet"], names)
-    return await visit.render("confirm.html", inquest=inquest, **heard)
+    checking = await visit.server.in_thread(facts_to_check, heard["sheet"], names)
+    return await visit.render("confirm.html", checking=checking, **heard)
 
 
 @page("/runs/{run}/appeal")
@@ -99,3 +99,11 @@ async def _hearing_of(visit: Visit, run: str | None = None) -> dict[str, Any]:
         "tone": partial(tone_of, sheet.pack),
         "fate": hearing.fate,
     }
+
+
+@page("/runs/{run}/letter")
+async def _letter(visit: Visit) -> Response:
+    run = visit.part("run")
+    letter = await visit.perform("preview_letter", runId=run)
+    case = await visit.perform("get_case", runId=run)
+    return await visit.render("letter.html", letter=letter, case=case)

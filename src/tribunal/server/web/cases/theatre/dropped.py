@@ -4,9 +4,9 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from tribunal.actions.records.verify import ledger_in
-from tribunal.server.web.theatre.limits import MAX_EVENTS, Unplayable, check_count
-from tribunal.server.web.theatre.parts import case_parts
-from tribunal.server.web.theatre.playback import Frame, Playback
+from tribunal.server.web.cases.theatre.limits import MAX_EVENTS, Unplayable, check_count
+from tribunal.server.web.cases.theatre.parts import case_parts
+from tribunal.server.web.cases.theatre.playback import Frame, Playback
 
 
 class Replay(Struct):

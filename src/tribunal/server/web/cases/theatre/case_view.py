@@ -6,9 +6,9 @@ from tribunal.decide.explanation import explain
 from tribunal.decide.pack import STOP, Pack
 from tribunal.decide.page.exhibits import provenance_of
 from tribunal.decide.page.words import spaced
-from tribunal.server.web.recorded import sheet_from
-from tribunal.server.web.theatre.limits import Unplayable
-from tribunal.server.web.theatre.scene import STOPPING, CaseView, Choice, Exhibit, Note
+from tribunal.server.web.cases.recorded import sheet_from
+from tribunal.server.web.cases.theatre.limits import Unplayable
+from tribunal.server.web.cases.theatre.scene import STOPPING, CaseView, Choice, Exhibit, Note
 
 
 def choice_of(pack: Pack, outcome: str) -> Choice:

@@ -7,12 +7,17 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from tribunal.ledger.upstream import is_upstream
-from tribunal.server.web.theatre.limits import MAX_CHARACTERS, MAX_SPANS, Unplayable, check_count
-from tribunal.server.web.theatre.ours import OurStager
-from tribunal.server.web.theatre.parts import Part, draw_part, parts_of
-from tribunal.server.web.theatre.scene import CaseView, Moment
-from tribunal.server.web.theatre.stage import Stage
-from tribunal.server.web.theatre.upstream import UpstreamStager
+from tribunal.server.web.cases.theatre.limits import (
+    MAX_CHARACTERS,
+    MAX_SPANS,
+    Unplayable,
+    check_count,
+)
+from tribunal.server.web.cases.theatre.ours import OurStager
+from tribunal.server.web.cases.theatre.parts import Part, draw_part, parts_of
+from tribunal.server.web.cases.theatre.scene import CaseView, Moment
+from tribunal.server.web.cases.theatre.stage import Stage
+from tribunal.server.web.cases.theatre.upstream import UpstreamStager
 
 
 class Stager(Protocol):

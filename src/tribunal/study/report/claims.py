@@ -11,7 +11,7 @@ STATUSES: tuple[Status, ...] = ("primary", "registered", "exploratory")
 
 
 @dataclass(frozen=True)
-class Standing:
+class Claim:
     contrast: Contrast
     status: Status
     #: Corrected within the status, so that exploring costs a registered test nothing.
@@ -24,13 +24,13 @@ class Standing:
         return self.contrast.by_task.finding if self.holm_p < ALPHA else "unclear"
 
 
-def standings(study: Study) -> list[Standing]:
+def claims(study: Study) -> list[Claim]:
     """Return every contrast, the primary first and the exploratory last."""
-    found: list[Standing] = []
+    found: list[Claim] = []
     for status in STATUSES:
         family = [c for key, c in study.analysis.contrasts.items() if _status(study, key) == status]
         corrected = holm([contrast.by_task.p for contrast in family])
-        found += (Standing(c, status, p) for c, p in zip(family, corrected, strict=True))
+        found += (Claim(c, status, p) for c, p in zip(family, corrected, strict=True))
     return found
 
 

@@ -19,8 +19,8 @@ from tribunal.errors import InputError, NotFound
 from tribunal.intake.names import shown
 from tribunal.intake.tree import tree_of
 from tribunal.server.api import body_of
-from tribunal.server.web.cases import form_of
-from tribunal.server.web.packs import tone_of
+from tribunal.server.web.cases.pack_labels import tone_of
+from tribunal.server.web.cases.pages import form_of
 from tribunal.server.web.visits import Visit, fetch, page
 from tribunal.values.kinds import value_of
 

@@ -9,8 +9,8 @@ from tribunal.decide.page.words import counted
 from tribunal.decide.page.words import seat as seat_name
 from tribunal.ledger.upstream import schema as s
 from tribunal.ledger.upstream.javascript import parse
-from tribunal.server.web.theatre.limits import MAX_CARDS, MAX_SEATS, Unplayable, check_count
-from tribunal.server.web.theatre.scene import (
+from tribunal.server.web.cases.theatre.limits import MAX_CARDS, MAX_SEATS, Unplayable, check_count
+from tribunal.server.web.cases.theatre.scene import (
     PAUSE,
     STOPPING,
     Card,
@@ -25,7 +25,7 @@ from tribunal.server.web.theatre.scene import (
     Seat,
     Word,
 )
-from tribunal.server.web.theatre.stage import Stage
+from tribunal.server.web.cases.theatre.stage import Stage
 
 _STOPS = {
     "stop_ratified": "The seats elected STOP.",

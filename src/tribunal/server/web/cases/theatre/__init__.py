@@ -15,10 +15,10 @@ from tribunal.actions.records.summaries import RunSummary
 from tribunal.decide.explanation import results_shown
 from tribunal.server.replies import json_reply
 from tribunal.server.state import ServerState
-from tribunal.server.web.recorded import sheet_in
-from tribunal.server.web.theatre.following import Followers, lines_of, present_of, speaker_of
-from tribunal.server.web.theatre.parts import case_parts
-from tribunal.server.web.theatre.playback import Playback
+from tribunal.server.web.cases.recorded import sheet_in
+from tribunal.server.web.cases.theatre.following import Followers, lines_of, present_of, speaker_of
+from tribunal.server.web.cases.theatre.parts import case_parts
+from tribunal.server.web.cases.theatre.playback import Playback
 from tribunal.server.web.visits import Visit, fetch, page
 
 JUST_FILED_MS = 60_000

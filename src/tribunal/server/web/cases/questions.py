@@ -10,7 +10,7 @@ from tribunal.decide.finding.questions import candidates
 from tribunal.decide.finding.telling import ShownReading, shown_reading
 from tribunal.decide.pack import Fact
 from tribunal.decide.worksheet import Worksheet
-from tribunal.server.web.forms import as_typed
+from tribunal.server.web.cases.forms import as_typed
 
 FOREMOST = 3
 """Of the values that only code sees, this many are in view at first."""
@@ -42,13 +42,13 @@ class Stretch(NamedTuple):
     offers: Sequence[Offer] = ()
 
 
-class Inquest(NamedTuple):
+class FactsToCheck(NamedTuple):
     questions: list[Question]
     documents: list[tuple[Document, list[Stretch]]]
     anchors: dict[Place, str]
 
 
-def inquest_of(sheet: Worksheet, names: Sequence[str]) -> Inquest:
+def facts_to_check(sheet: Worksheet, names: Sequence[str]) -> FactsToCheck:
     questions = [_question(sheet, name, at) for at, name in enumerate(names)]
     offered: dict[Place, list[Offer]] = {}
     for offer in (offer for it in questions for offer in it.offers):
@@ -56,7 +56,9 @@ def inquest_of(sheet: Worksheet, names: Sequence[str]) -> Inquest:
             offered.setdefault(excerpt.place, []).append(offer)
     anchors = {place: f"place-{at}" for at, place in enumerate(offered)}
     documents = evidence(sheet.pack, sheet.case)
-    return Inquest(questions, [(it, [*_marked(it, offered, anchors)]) for it in documents], anchors)
+    return FactsToCheck(
+        questions, [(it, [*_marked(it, offered, anchors)]) for it in documents], anchors
+    )
 
 
 def _question(sheet: Worksheet, name: str, number: int) -> Question:

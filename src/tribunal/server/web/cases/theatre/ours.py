@@ -16,9 +16,15 @@ from tribunal.decide.worksheet import listed
 from tribunal.hearing import events as shared
 from tribunal.ledger.event import from_line
 from tribunal.ledger.seal import unmarked
-from tribunal.server.web.theatre.case_view import case_view_of, choice_of
-from tribunal.server.web.theatre.limits import MAX_CARDS, MAX_SEATS, Unplayable, check_count, joined
-from tribunal.server.web.theatre.scene import (
+from tribunal.server.web.cases.theatre.case_view import case_view_of, choice_of
+from tribunal.server.web.cases.theatre.limits import (
+    MAX_CARDS,
+    MAX_SEATS,
+    Unplayable,
+    check_count,
+    joined,
+)
+from tribunal.server.web.cases.theatre.scene import (
     GLANCE,
     LINE,
     PAUSE,
@@ -34,7 +40,7 @@ from tribunal.server.web.theatre.scene import (
     Struck,
     Word,
 )
-from tribunal.server.web.theatre.stage import Stage
+from tribunal.server.web.cases.theatre.stage import Stage
 
 _PAUSES = {
     "hold": "The hearing is held before the election, so that a person can speak.",

@@ -1,0 +1,1 @@
+"""The pages of cases, their hearings and their packs."""
