@@ -16,7 +16,7 @@ demo: .venv/installed
 test: .venv/installed
 	$(PYTEST) -m 'not slow'
 
-# The browser, the real model, PostgreSQL, the stress tests and the manual.
+# The browser, real models, PostgreSQL, the stress tests, whole sweeps and the manual.
 test-slow: .venv/installed
 	$(PYTEST) -m slow
 

@@ -28,6 +28,7 @@ def decided_once(command, installation, count):
     command("log", "audit")
 
 
+@pytest.mark.slow
 def test_a_killed_batch_takes_its_children_along_and_is_finished_later(
     batch, command, installation, monkeypatch
 ):
@@ -55,6 +56,7 @@ def test_ctrl_c_stops_every_process_quietly(installation):
     assert {run.status for run in hearings(installation)} == {"decided"}
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(sqlite, batch, command, installation):
     def fill():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, 5_000_000))

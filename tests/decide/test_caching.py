@@ -55,7 +55,7 @@ def constrained(request):
     elif "facts" in reply:
         allowed = request.schema["properties"]["facts"]["properties"]
         reply = {"facts": offered(reply["facts"], allowed)}
-    jsonschema.validate(reply, request.schema)
+    jsonschema.Draft202012Validator(request.schema).validate(reply)
     return reply
 
 

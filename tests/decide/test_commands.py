@@ -12,6 +12,7 @@ from tests.support.hearings import WRONG_DRAFT, all_vote, decide, loan, over_htt
 from tests.support.model_server import ModelServer
 from tests.support.needs import shared
 from tests.support.real_model import MODEL, real_model
+from tests.support.sweeps import sampled
 from tests.trust.records import reword
 from tribunal.cli import COMMANDS
 
@@ -39,7 +40,7 @@ def test_the_demo_writes_a_letter_overturns_a_denial_and_catches_both_forgeries(
     assert shown.count("FAILED") == 2
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", sampled(COMMANDS, 6))
 def test_every_command_starts_in_a_new_interpreter_and_has_help(tribunal, name):
     """A fork has every command imported already, so only this would meet a circle of imports."""
     assert f"  {name} " in tribunal("--help").stdout

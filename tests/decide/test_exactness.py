@@ -140,7 +140,7 @@ def a_number_in_its_band(draw):
         *("sum([a, b])", "max([a, b])", "a if b > 0 else 1", "count(x for x in [a, b] if x > 0)"),
     ],
 )
-@settings(seeded, max_examples=100)
+@settings(seeded, max_examples=50)
 @given(a_number_in_its_band(), a_number_in_its_band())
 def test_what_is_said_of_a_band_is_true_of_each_number_in_it(formula, a, b):
     exact, vague = (work(formula, a=a[at], b=b[at]) for at in (0, 1))

@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from tests.support.needs import ROOT
+from tests.support.sweeps import sampled
 from tribunal.decide.checking.report import check
 from tribunal.decide.files.facts import sheet_of
 from tribunal.decide.files.library import BUILT_IN, PackFile
@@ -134,7 +135,7 @@ def faulty(name):
     return planted(source or CLAIMS, *fault.get("change") or ground(*fault["add"].values()))
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", sampled(FAULTS, 6))
 def test_a_planted_fault_is_found_with_a_case(name):
     (kind, said), within = FAULTS[name]["finds"], FAULTS[name].get("case", "")
     faults = check(faulty(name)).faults
@@ -240,8 +241,9 @@ def random_pack(random):
     return planted(f"{SMALL}figures: {json.dumps(figures)}\ngrounds: {json.dumps(grounds)}")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_proofs_and_findings_agree_with_trying_every_case(seed):
+@pytest.mark.parametrize("seed", sampled(range(12), 4))
+def test_proofs_and_findings_agree_with_trying_every_case(seed, monkeypatch):
+    monkeypatch.setattr("tribunal.decide.checking.search.MOST_WORK", 80_000)  # There are 60 cases.
     file = random_pack(Random(seed))
     report = check(file)
     every = product(range(-2, 4), [None, *range(4)], "xy")

@@ -67,6 +67,7 @@ class OneAtATime(Scripted):
             return await super().ask(question, failures)
 
 
+@pytest.mark.slow
 def test_a_run_killed_after_any_event_resumes_to_the_same_verdict(installation):
     whole = decide(installation, loan(), eventful, seed="1")
     total, doomed = len(events_of(installation, whole.run)), {}

@@ -5,9 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.needs import ROOT
 
 
+@pytest.mark.slow
 def test_every_module_imports_and_cases_are_decided_without_posix():
     commands = [
         ["decide", str(ROOT / "examples/loan.yaml"), "--out", "ledger.json"],

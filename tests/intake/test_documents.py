@@ -215,6 +215,7 @@ def test_text_that_a_scanner_recognised_counts_as_scanned():
     assert texts_in(pdf(searchable), "a.pdf")[0].scanned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "text"),
     [

@@ -194,6 +194,7 @@ UNREADABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EVIDENCE)
 def test_a_large_picture_is_read(name):
     [it] = texts_in(EVIDENCE[name](), name)

@@ -299,6 +299,7 @@ def test_a_piped_table_can_be_read_twice():
     assert [row.values for row in (*read, *read)] == CASES * 2
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_rows():
     def peak(rows):
         # The incomes repeat, so that the bounded cache of parsed numbers is not what is measured.

@@ -210,6 +210,7 @@ def test_a_witness_that_is_named_must_vouch_for_every_record(installation):
     assert statuses(trust)[1]["records"] == "failed"
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_cases_and_processes_agree(batch, monkeypatch):
     def peak(work):
         tracemalloc.start()

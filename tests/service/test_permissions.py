@@ -11,6 +11,7 @@ from tests.review.lab import DRAFT, markdown, review
 from tests.service.scene import DRAFTED, TABLE, scene
 from tests.support import agent_clients
 from tests.support.service import LENDING, loan_case, upload
+from tests.support.sweeps import sampled
 from tribunal.actions.catalog import catalog
 from tribunal.actions.papers.access import token_digest
 from tribunal.cli import main
@@ -208,7 +209,7 @@ CLOSED_TO_NOBODY = ("mcp", "a2a")
 """These take no connection without a credential, so not even the open actions are open."""
 
 
-@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("surface", sampled(SURFACES, len(SURFACES)))
 def test_each_role_may_do_what_the_table_says_and_no_more(scene, surface):
     connect, taken_for = SURFACES[surface]
     wanted = table(scene)

@@ -94,6 +94,7 @@ def test_it_refuses_to_start_open_or_on_a_taken_port(tribunal, monkeypatch):
     assert "at least 32" in tribunal("serve", "--port", 0, code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_a_restarted_server_finishes_its_runs_and_streams_resume(models, monkeypatch, stop):
     monkeypatch.setenv("TRIBUNAL_OPERATOR_TOKEN", TOKEN)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.standing.steps import FACTS, docket, file, letter, try_signing, words
 from tests.support.service import LENDING, until, upload
+from tests.support.sweeps import sampled
 
 STEPS = 22
 TABLE = b"id,monthly_income,monthly_debt,credit_score,loan_to_value\nA-1,7200,2050,,0.82\n"
@@ -65,7 +66,7 @@ def agreed(api, command, batch, runs):
     return case
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sampled(range(3), 3))
 def test_all_surfaces_agree_on_at_most_one_decision(api, command, seed):
     chance = random.Random(seed)
     batch = api.send_json("/api/batches", file=upload("t.csv", TABLE), packId=LENDING)["batchId"]

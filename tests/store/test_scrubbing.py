@@ -54,6 +54,7 @@ def found(installation):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cut_off", [False, True])
 def test_no_copy_of_a_row_outlasts_it_wherever_sqlite_has_moved_it(sqlite, installation, cut_off):
     marks = crowd(installation)

@@ -131,6 +131,7 @@ def test_a_label_that_rests_on_a_document_must_say_so(installation):
         register_study(installation, folder)
 
 
+@pytest.mark.slow
 def test_one_command_registers_runs_resumes_and_reports(tmp_path):
     source = tmp_path / "receipts.jsonl"
     source.write_text("\n".join(map(json.dumps, RECEIPTS)))

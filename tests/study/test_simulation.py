@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from msgspec.structs import replace
 
 from tests.study.studies import conduct, erring, null_study, run, sound_loans, write_study
@@ -35,6 +36,7 @@ def test_an_effect_in_the_wrong_direction_does_not_support_the_hypothesis(instal
     assert verdict(found) == "contradicted"
 
 
+@pytest.mark.slow
 def test_null_studies_find_an_effect_about_one_time_in_twenty(installation):
     # One run gives each loan 16 trials of one model. A null study deals six of them to two arms.
     arms = {"single": None, "panel": {"like": "single"}}

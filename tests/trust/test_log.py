@@ -368,6 +368,7 @@ with Installation(load_settings()) as installation:
 """
 
 
+@pytest.mark.slow
 def test_eight_processes_make_one_store_and_never_sign_checkpoints_that_disagree(
     backend, installation
 ):

@@ -152,6 +152,7 @@ def test_a_dead_workers_errand_keeps_its_place(backend, installation, attempts):
         assert (attempts.subjects(2), attempts[1].again) == (["busy", "dead"], True)
 
 
+@pytest.mark.slow
 def test_work_that_blocks_the_loop_does_not_lose_the_errand(backend, installation, attempts):
     attempts.blocking = True
     post(installation, "a")
@@ -165,6 +166,7 @@ def test_work_that_blocks_the_loop_does_not_lose_the_errand(backend, installatio
     assert "watchdog" not in [thread.name for thread in threading.enumerate()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [None, KeyError()], ids=["done", "failed"])
 def test_a_hung_worker_loses_its_errand_and_can_then_neither_end_it_nor_resume_its_run(
     backend, installation, attempts, monkeypatch, error

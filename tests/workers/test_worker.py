@@ -88,6 +88,7 @@ def test_a_word_and_a_cancellation_reach_a_run_in_another_process(
     )
 
 
+@pytest.mark.slow
 def test_two_workers_keep_to_one_limit_which_a_dead_one_does_not_hold(
     backend, installation, workers, seats
 ):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
+from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -71,13 +72,14 @@ class Cases:
         self._today = max([*starts, *holidays[:1]], default=date(2026, 3, 2))
         self._days = [it for it in named if type(it) is date]
         self._days += [it.version.first for it in versions if it.version.first]
+        self.scale = cache(self._scale)
 
     def fact(self, name: str) -> Fact:
         fact = self._policy.quantity(name)
         assert isinstance(fact, Fact)
         return fact
 
-    def scale(self, fact: Fact) -> Scale | None:
+    def _scale(self, fact: Fact) -> Scale | None:
         if fact.kind == "list":
             return Scale(0, 1, 0, MOST_ITEMS)
         if fact.kind == "date":
