@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
@@ -14,6 +15,8 @@ MAX_PATH = 4096
 MAX_NAMES = 256
 MAX_LOOKED_THROUGH = 50_000
 """Files and folders, in all the searches for secrets that one command leads to."""
+MAX_LOOKING_SECONDS = 2
+"""So that a slow disk does not run out the hook's own deadline, which would block."""
 
 
 def _paths(words: str) -> tuple[str, ...]:
@@ -264,7 +267,7 @@ class Places:
         return self._secrets[folder]
 
     def _find_secrets(self, folder: str) -> Iterator[str]:
-        ahead = [("", False)]
+        ahead, deadline = [("", False)], time.monotonic() + MAX_LOOKING_SECONDS
         for inside, suspect in ahead:
             try:
                 with os.scandir(f"{folder}/{inside}") as listing:
@@ -278,7 +281,8 @@ class Places:
                     ahead += [(path + "/", named)] * (name not in _OTHERS_CODE)
                 elif named and self._by_name(f"{folder}/{path}") in ("secret", "credential"):
                     yield path
-            if len(entries) > self._names_left:
+            if len(entries) > self._names_left or time.monotonic() > deadline:
+                self._names_left = 0
                 yield UNKNOWN
                 return
             self._names_left -= len(entries)
