@@ -2,64 +2,93 @@
 
     python -m benchmarks.scale [RUNS [BACKEND...]]
 
-Twenty runs are real hearings, and those are the ones opened and exported. The rest go through the
-same journal and log with two small events each, since 100,000 real ones would fill 10 GB.
+Every run is real. Most are loans that code settles, under three packs and five owners. One in ten
+is referred and then signed, and twenty have a full hearing: those are opened and exported.
 Every page asked for is full at both sizes, or empty at both.
 """
 
 import sys
 import time
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
+
+from msgspec import structs
 
 from benchmarks.installation import scratch_installation
 from tests.support.hearings import WRONG_DRAFT, decide, loan
 from tribunal.actions.access.callers import OPERATOR
 from tribunal.actions.cases.docket import Docket, list_docket
+from tribunal.actions.cases.hearings import Terms, begin
+from tribunal.actions.cases.intake import FiledCase, read_filed
+from tribunal.actions.cases.interventions import Intervene, TooLate, intervene
+from tribunal.actions.cases.seating import SeatedPanel
+from tribunal.actions.cases.signoff import sign
 from tribunal.actions.records.bundles import make_bundle
 from tribunal.actions.records.stored import open_writer
 from tribunal.actions.service.health import store_metrics
-from tribunal.hearing.events import RunFinished
-from tribunal.ledger.canonical import encode
-from tribunal.ledger.event import link
-from tribunal.store.commit import Commit
+from tribunal.hearing.writer import MemoryJournal
+from tribunal.panel.choice import PanelChoice
 from tribunal.store.journal import Filing, open_runs
 from tribunal.store.runs import find_run, list_runs
 
 SMALL, PAGE, HEARINGS, REPEATS = 1000, 20, 20, 41
+SIGNATURE = {"actor": "Dana", "role": "underwriter", "reason": "I saw the credit report."}
 
 
-def store_run(installation, connection, filing, status, outcome):
-    run_id = installation.runtime.new_run_id()
-    ending = RunFinished(status=status, outcome=outcome, final_answer="", stopped_by="benchmark")
-    first = link(None, run_id, None, 1, "run_started", encode({"format": 1}))
-    events = [first, link(first, run_id, None, 1, ending.kind, encode(ending))]
-    open_runs(connection, [(filing, Commit(events, status, outcome, {}, set()))])
-    return run_id
+class Filer:
+    """Settles cases in memory, and stores many in a transaction, as a batch does."""
+
+    def __init__(self, installation):
+        self.installation, self._due = installation, []
+        self._pack, approved = read_filed(installation, loan())
+        self._cases = {
+            "approve": approved,
+            "deny": read_filed(installation, loan(credit_score=500)).case,
+            "refer": read_filed(installation, loan(credit_score=None)).case,
+        }
+        self._packs = {}
+
+    def file(self, pack, case_id, outcome, owner=None):
+        if pack not in self._packs:
+            self._packs[pack] = structs.replace(self._pack, id=pack)
+        filed = FiledCase(self._packs[pack], replace(self._cases[outcome], id=case_id))
+        runtime, filing = self.installation.runtime, Filing("decide", pack, case_id, owner=owner)
+        journal = MemoryJournal(runtime.new_run_id())
+        journal.append = lambda commit: self._due.append((filing, commit))
+        begin(runtime, SeatedPanel(PanelChoice("rules")), filed, Terms(), journal).save()
+        assert self._due[-1][1].outcome == outcome
+        return journal.run_id
+
+    def store(self):
+        with self.installation.database.writing() as connection:
+            open_runs(connection, self._due)
+        self._due = []
 
 
 def fill(installation, size):
-    """One run in ten was referred and signed. A few are rare in every way, and still wait."""
-    heard, between = [], size // HEARINGS - 1
+    """A few runs are rare in every way, and a few of those still wait."""
+    heard, filer = [], Filer(installation)
     for stretch in range(HEARINGS):
         heard.append(decide(installation, loan(WRONG_DRAFT, id=f"heard-{stretch}")).run)
-        with installation.database.writing() as connection:
-            store = partial(store_run, installation, connection)
-            for n in range(between):
-                usual = Filing(
-                    "decide", f"pack-{n % 3}", f"case-{stretch:02}-{n:05}", owner=f"o{n % 5}"
+        rare = [filer.file("rare", f"rare-{stretch}-{n}", "refer", "rare") for n in range(2)]
+        filer.file("rare", f"rare-{stretch}-2", "deny", "rare")
+        referred = []
+        for n in (n for n in range(6, size // HEARINGS) if n % 10 != 5):
+            outcome = "refer" if n % 10 == 4 else "approve"
+            run = filer.file(f"pack-{n % 3}", f"case-{stretch:02}-{n:05}", outcome, f"o{n % 5}")
+            referred += [run] * (outcome == "refer")
+        filer.store()
+        for run in referred:
+            sign(installation, run, outcome="approve", **SIGNATURE)
+        for run in rare:
+            with suppress(TooLate):
+                intervene(
+                    installation,
+                    replace(OPERATOR, name="Dana"),
+                    Intervene(run, "affirm", "So be it."),
                 )
-                if n < 2:
-                    rare = Filing("decide", "rare", f"rare-{stretch}-{n}", owner="rare")
-                    referred = store(rare, "referred", "rare")
-                elif n < 4:
-                    store(Filing("late_word", "pack-0", "late", parent=referred), "cancelled", None)
-                elif n % 10 == 4 and n + 1 < between:
-                    referred, signed = store(usual, "referred", "refer"), usual
-                elif n % 10 == 5:
-                    store(signed._replace(procedure="signoff", parent=referred), "decided", "deny")
-                else:
-                    store(usual, "decided", "approve")
     if installation.database.shared:  # As autovacuum would have by now.
         with installation.database.writing() as connection:
             connection.exec_driver_sql("ANALYZE")
@@ -68,12 +97,11 @@ def fill(installation, size):
 
 def readings(installation, heard):
     each, page = cycle(heard), partial(list_runs, installation.database, limit=PAGE)
+    filer = Filer(installation)
 
     def export_after_a_change():
-        with installation.database.writing() as connection:
-            store_run(
-                installation, connection, Filing("decide", "pack-0", "new"), "decided", "approve"
-            )
+        filer.file("pack-0", installation.runtime.random_hex(8), "approve")
+        filer.store()
         make_bundle(installation, next(each))
 
     filters = {
@@ -86,9 +114,9 @@ def readings(installation, heard):
         "usual owner": {"owner": "o1"},
         "rare owner": {"owner": "rare"},
         "usual outcome": {"outcome": "approve"},
-        "rare outcome": {"outcome": "rare"},
+        "rare outcome": {"outcome": "deny"},
         "usual status": {"statuses": ["decided"]},
-        "rare status": {"statuses": ["cancelled"]},
+        "absent status": {"statuses": ["cancelled"]},
         "two statuses": {"statuses": ["decided", "referred"]},
         "unfinished": {"statuses": ["running", "paused"], "procedure": "decide"},
         "one case": {"case_id": "heard-3", "subject": loan()["pack"], "procedure": "decide"},

@@ -28,7 +28,6 @@ WIDTH, SHARPNESS, PATIENCE = 1360, 1.5, 180
 
 WAITING = (
     (LENDING, "no-score"),
-    (LENDING, "mistyped-income"),
     ("insurance-utilization-review", "therapy-too-short"),
     ("benefits-fraud-flag", "over-the-limit"),
     ("moderation-statement-of-reasons", "real-threat"),
@@ -171,6 +170,11 @@ def veto(studio: Studio) -> None:
     tab.emulate_media(color_scheme="light")
 
 
+def confirm(studio: Studio) -> None:
+    studio.tab.goto(f"/runs/{studio.hear(LENDING, 'mistyped-income')}/confirm")
+    studio.save("confirm", "main")
+
+
 def docket(studio: Studio) -> None:
     for pack, example in WAITING:
         studio.hear(pack, example)
@@ -210,7 +214,7 @@ def main(folder: Path) -> None:
         tab.set_default_timeout(PATIENCE * 1000)
         tab.goto(link)
         tab.wait_for_selector("#sign-out")
-        for picture in (theatre, veto, docket, batch):
+        for picture in (theatre, veto, confirm, docket, batch):
             picture(Studio(tab, folder))
         browser.close()
     for path in sorted(folder.iterdir()):

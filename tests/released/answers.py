@@ -1,15 +1,20 @@
 """What commands printed about a release's stored data, and whether they still print it."""
 
 import json
+import lzma
+import re
 import shutil
+import subprocess
 import tarfile
 
 from click.testing import CliRunner
 
 from tests.support.homes import use_scratch_home
+from tests.support.postgres import programs
 from tribunal.cli import main
 
 ARCHIVE = "stored.tar.xz"
+DUMP = "postgres.dump.xz"
 ARCHIVED = ("home", "backup", "studies", "ledgers")
 PROSE = {"detail", "evidence", "label", "grounding", "headline", "limits", "cautions", "examples"}
 """Keys whose words are ours, and not a record's, so that a later release may improve them."""
@@ -22,6 +27,19 @@ def unpack(release, place, patch):
     shutil.copytree(release, place, dirs_exist_ok=True)
     with tarfile.open(release / ARCHIVE) as archive:
         archive.extractall(place, filter="data")
+
+
+def unpack_into_postgres(release, place, patch, cluster):
+    """The same, with the store as that release left it on moving it to PostgreSQL."""
+    unpack(release, place, patch)
+    home, url = place / "home/tribunal", cluster.new_database(blank=True)
+    dump = lzma.decompress((release / DUMP).read_bytes())
+    subprocess.run([programs() / "pg_restore", "--no-owner", "-d", url], input=dump, check=True)
+    (home / "tribunal.db").unlink()
+    (marker,) = home.glob("keys/*.store")
+    marker.write_text(re.sub("//.*@", "//", url))
+    patch.setenv("TRIBUNAL_DATABASE_URL", url)
+    return url
 
 
 def printed(*arguments, codes=(0,)):

@@ -4,7 +4,9 @@ It refuses to replace a release's folder, which is the test of that release.
 """
 
 import json
+import lzma
 import shutil
+import subprocess
 import tarfile
 import tempfile
 from contextlib import chdir
@@ -17,6 +19,7 @@ from tests.released.releases import HERE
 from tests.released.samples import write_samples
 from tests.support.homes import use_scratch_home
 from tests.support.needs import ROOT
+from tests.support.postgres import Cluster, programs
 from tribunal.release import VERSION
 
 
@@ -42,6 +45,13 @@ def freeze(folder, scratch, patch):
         for name in answers.ARCHIVED:
             archive.add(name, filter=anonymous)
     write_json(folder / "answers.json", answers.steady(folder, commands, scratch, patch))
+    (scratch / "moved").mkdir()
+    answers.unpack(folder, scratch / "moved", patch)
+    with Cluster() as cluster:
+        patch.setenv("TRIBUNAL_DATABASE_URL", url := cluster.new_database(blank=True))
+        answers.printed("store", "move")
+        dump = [programs() / "pg_dump", "--no-owner", "--no-privileges", "-Fc", "-Z0", url]
+        (folder / answers.DUMP).write_bytes(lzma.compress(subprocess.check_output(dump)))
 
 
 def main():

@@ -1,11 +1,14 @@
 """What users stored with any release opens whole, and can be added to."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 
-from tests.released.answers import answer, lost, printed, unpack
+from tests.released.answers import answer, lost, printed, unpack, unpack_into_postgres
 from tests.released.releases import RELEASES
 from tests.support.hearings import honest, over_http
 from tests.support.model_server import ModelServer
@@ -14,6 +17,7 @@ from tribunal.actions.records.procedures import PROCEDURES
 from tribunal.actions.service.webhooks import endpoints
 from tribunal.release import FIRST, VERSION
 from tribunal.settings import load_settings
+from tribunal.store.database import sqlite_url
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -22,11 +26,24 @@ def release(request, tmp_path, monkeypatch, sqlite):
     return request.param
 
 
-def test_commands_give_the_answers_that_they_gave(release):
+@pytest.fixture(params=["sqlite", "postgres"])
+def in_either(request, release, tmp_path, monkeypatch):
+    """Yield the URL of the release's store, of each kind."""
+    if request.param == "sqlite":
+        yield sqlite_url(tmp_path / "home/tribunal/tribunal.db")
+        return
+    cluster = request.getfixturevalue("cluster")
+    yield (url := unpack_into_postgres(release, tmp_path, monkeypatch, cluster))
+    cluster.drop_database(url)
+
+
+def test_commands_give_the_answers_that_they_gave(release, in_either):
     kept = json.loads(Path("answers.json").read_text(encoding="utf-8"))
     for it in (it for said in kept.values() for it in said.get("findings", ())):
         if it["check"] in ("page", "readings", "report") and release.name != VERSION:
             it["status"] = "not_checked"  # Only the edition that made them can check these.
+        if it["check"] == "guard" and in_either.startswith("postgres"):
+            it["status"] = "not_checked"  # Its heads name no machine, and several may share this.
     if release.name == FIRST:  # A denial with an unread document now waits.
         tried = kept["pack test files/lending-adverse-action.yaml"]["examples"]
         (it,) = (it for it in tried if it["example"] == "orders-in-a-letter")
@@ -72,7 +89,42 @@ def assert_whole_and_able_to_grow():
     assert answer("log audit --checkpoint checkpoint.txt --key key.txt")["ok"]
 
 
-def test_the_store_holds_every_ledger_and_signs_on_under_its_key(release):
+def test_the_store_holds_every_ledger_and_signs_on_under_its_key(in_either):
+    assert_whole_and_able_to_grow()
+
+
+KILLED_BEFORE = """
+import os, sys
+import sqlalchemy as sa
+from tribunal.cli import main
+
+@sa.event.listens_for(sa.Engine, "before_cursor_execute")
+def kill(connection, cursor, statement, *_):
+    if sys.argv[1] in statement:
+        os.kill(os.getpid(), 9)
+
+main(["runs"])
+"""
+MIDWAY = ("UPDATE tokens", "CREATE TABLE dictionaries", "doubted =", "version_num='5'")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", RELEASES[:1], indirect=True)
+def test_a_migration_that_is_killed_midway_leaves_the_store_as_it_was(release, in_either):
+    engine = sa.create_engine(in_either.replace("postgresql:", "postgresql+psycopg:"))
+
+    def contents():
+        (tables := sa.MetaData()).reflect(engine)
+        with engine.connect() as connection:
+            rows = {name: connection.execute(it.select()) for name, it in tables.tables.items()}
+            return {name: sorted(map(repr, its)) for name, its in rows.items()}
+
+    before = contents()
+    for words in (*MIDWAY, *["DROP TABLE events_whole"] * in_either.startswith("postgres")):
+        killed = subprocess.run([sys.executable, "-c", KILLED_BEFORE, words], check=False)
+        assert (words, killed.returncode) == (words, -9)
+        assert contents() == before
+    engine.dispose()
     assert_whole_and_able_to_grow()
 
 
@@ -88,14 +140,14 @@ def test_its_cases_come_out_the_same_in_a_backtest_of_their_own_pack(release):
     assert (found["changes"], found["problems"], found["differences"]) == ([], [], [])
 
 
-def test_a_held_hearing_goes_on(release):
+def test_a_held_hearing_goes_on(in_either):
     run = json.loads(Path("unfinished.json").read_text())["held"]
     while (account := answer(f"resume {run}"))["status"] == "paused":
         pass
     assert (account["outcome"], answer(f"verify {run}")["ok"]) == ("deny", True)
 
 
-def test_the_service_knows_its_tokens_and_keys_and_does_its_queued_work(release):
+def test_the_service_knows_its_tokens_and_keys_and_does_its_queued_work(in_either):
     left = json.loads(Path("unfinished.json").read_text())
     with serving() as service:
         agent = service.client(left["token"])
