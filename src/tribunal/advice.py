@@ -32,9 +32,8 @@ class CommandLine(Surface):
         return command
 
     def option(self, name: str, value: str, entry: str) -> str:
-        flag = {"columns": "column", "lists": "list", "fields": "set"}.get(
-            name, name.replace("_", "-")
-        )
+        flags = {"columns": "column", "lists": "list", "fields": "set", "results": "result"}
+        flag = flags.get(name, name.replace("_", "-"))
         return f"--{flag} {entry}{'=' * bool(entry)}{value}".rstrip()
 
     def give(self, name: str, value: str, entry: str) -> str:

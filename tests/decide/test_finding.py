@@ -113,7 +113,9 @@ def test_a_case_may_be_only_documents(installation):
     assert "$2,600 take 48.1% of your monthly income of $5,400" in account.reasons
     score = account.facts["credit_score"]
     assert (score.value, score.said) == ("701", "found in \u201cform\u201d by 6 seats")
-    assert [FORM[it.start : it.end] for it in score.places] == ["701"]
+    recorded = events_of(installation, account.run)[0]["payload"]["case"]["documents"]
+    form = next(it["text"] for it in recorded if it["id"] == "form")
+    assert [form[it.start : it.end] for it in score.places] == ["701"]
     assert len({it.text.rpartition("TASK")[2] for it in seat.asked}) == 3
 
 
@@ -452,8 +454,8 @@ def test_a_draft_and_the_name_of_a_file_tell_no_model_who_the_person_is(installa
     recorded = events_of(installation, account.run)[0]["payload"]["case"]
     assert recorded["draft"] == draft
     assert [(it["id"], it["title"]) for it in recorded["documents"][:2]] == [
-        ("stub", "Maria Okafor stub"),
-        ("stub_2", "okafor maria stub"),
+        ("stub", "[withheld] stub"),
+        ("stub_2", "[withheld] stub"),
     ]
 
 

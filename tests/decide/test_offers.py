@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.hearings import LENDING, Asked, decide, honest, loan
+from tests.support.hearings import LENDING, Asked, decide, events_of, honest, loan
 from tribunal.panel.seat import Attempt, ModelSeat
 
 STUB = """ACME LTD
@@ -53,7 +53,8 @@ def test_each_way_has_its_own_answers_and_all_point_at_the_labelled_place(instal
     assert seat.answers("law_policy")[:2] == ["6,400", "5,900"]
     income = account.facts["monthly_income"]
     assert (account.status, income.value) == ("decided", "6400")
-    assert [it.start for it in income.places] == [STUB.rindex("6,400")]
+    (stub,) = events_of(installation, account.run)[0]["payload"]["case"]["documents"]
+    assert [it.start for it in income.places] == [stub["text"].rindex("6,400")]
 
 
 def test_a_quotation_starts_at_a_word_and_never_at_another_number(installation):

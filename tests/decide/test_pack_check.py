@@ -187,7 +187,9 @@ def test_the_command_names_the_line_and_prints_a_case_that_can_be_decided(
 
 def test_the_command_keeps_proof_apart_from_a_search_that_found_nothing(tribunal):
     told = " ".join(tribunal("pack", "check", BAGS).stdout.split())
-    assert "Ruled out It is proved that no outcome turns on these: gap in a table" in told
+    assert (
+        "Ruled out It is proved that these cannot happen, or cannot matter: gap in a table" in told
+    )
     assert re.search(r"Not found [^:]*: listed_fee .* None of \d+ cases showed it", told)
     assert told.endswith("No faults found, and 4 notes.")
 

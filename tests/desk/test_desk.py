@@ -137,7 +137,7 @@ def test_a_batchs_letters_go_once_and_those_that_cannot_are_named(
     assert "To: Bo" in words_in(*index()[1])
     assert ask(*chosen, "--format", "text", "--record", *BY, code=1)["letters"] == 2
     rows, letters = index()
-    assert [it["file"] or it["problem"] for it in rows] == [
+    assert [it["file"] or it["problem"].partition(" Give")[0] for it in rows] == [
         *("00001-_a.txt", "00002-b.txt"),
         *("It lacks 'recipient'.", "No decision stands: it is referred."),
     ]
@@ -164,6 +164,7 @@ def test_a_corrected_score_does_not_keep_the_old_scores_date(ask, command):
     run = ask("decide", "--pack", LENDING, "--example", "high-debt")["run"]
     assert "March 3, 2025" in command("export", run, "--format", "notice").stdout
     run = ask("appeal", run, "--statement", "It fell.", "--fact", "credit_score=640")["run"]
+    run = ask("confirm", run, "--fact", "credit_score=640", "--by", "Dana")["run"]
     if ask("case", "show", "--run", run)["pending"]:
         command("sign", run, "--outcome", "deny", *SIGNER)
     assert "score_date" in said(command("export", run, "--format", "notice", code=2))

@@ -44,7 +44,7 @@ def test_a_sender_sets_their_fields_once_and_reads_what_goes_out(page, api, file
     install()
     run, _ = file("a", "refuse"), file("b", "refund")
     page.goto(f"/runs/{run}")
-    page.get_by_role("link", name="The letter").click()
+    page.get_by_role("link", name="Write the letter").click()
     expect(page.locator("#lacks")).to_contain_text("sender, sender address, contact")
     page.get_by_role("link", name="own fields once").click()
     for name, value in OURS.items():

@@ -116,6 +116,11 @@ def the_appeal_succeeds(reader):
 # The record
 
 
+@before("examiner", "tribunal export")
+def a_run_from_the_results(reader):
+    reader.values["RUN"] = re.search(r"run_\w+", Path("results.csv").read_text())[0]
+
+
 @before("concerned")
 @before("erasure")
 @before("service")

@@ -105,6 +105,16 @@ def test_a_record_taken_out_of_it_verifies_alone(copy, quarter, command):
     assert "signed by Ada" in command("verify", "one.json", "--key", quarter.key).stdout
 
 
+def test_an_examiner_reads_one_case_with_no_store(copy, quarter, command):
+    path = quarter.folder / "closed.zip"
+    for run in quarter.appeal, run_of(copy.lines(RECORDS)[0][0]):
+        command("export", run, "--from", path, "--out", f"{run}.html")
+        assert run in Path(f"{run}.html").read_text()
+        command("verify", f"{run}.html")
+    assert "holds no run" in command("export", "run_0", "--from", path, code=2).output
+    assert "cannot be read" in command("export", run, "--from", f"{run}.html", code=2).output
+
+
 def test_a_copy_that_is_only_signed_again_passes(copy):
     copy.put_lines(RECORDS, copy.lines(RECORDS))
     assert copy.failed() == {}

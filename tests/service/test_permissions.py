@@ -67,6 +67,8 @@ def table(scene):
         "assign_case": ("or", run, STATE),
         "change_clock": ("or", run | {"clock": "appeal", "change": "pause", "reason": "A"}, ABSENT),
         "preview_letter": ("ora", run | {"fields": {"colour": "red"}}, BAD),
+        "save_letter": ("ora", run | {"fields": {"colour": "red"}}, BAD),
+        "get_documents": ("or", run, None),
         "record_sent": ("ora", run, BAD),
         "record_received": ("ora", run | {"day": "2027-01-01"}, STATE),
         "preview_letters": ("or", {"until": "2001-01-01"}, None),

@@ -48,7 +48,7 @@ def test_pages_full_of_markup(tabs, service):
         *("/", "/docket", "/runs", "/guard", "/access", "/batches"),
         *(f"/runs/{waiting}/sign", f"/runs/{waiting}/appeal", f"/runs/{signed}/sign"),
         *(f"/batches/{first}", f"/batches/{first}/rows", f"/batches/{second}/compare?with={first}"),
-        *(f"/runs/{signed}/letter", f"/letters?batchId={first}"),
+        *(f"/runs/{waiting}/documents", f"/runs/{signed}/letter", f"/letters?batchId={first}"),
         *("/cases", f"/cases/{waiting}", f"/cases/{signed}", link, own),
     ):
         check(tab, path)

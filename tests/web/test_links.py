@@ -132,7 +132,7 @@ def test_a_link_says_how_to_challenge_and_then_that_there_is_an_appeal(service):
     run = heard(operator, loan_case(credit_score=596))
     path = operator.send_json(f"/api/runs/{run}/link")["path"]
     before = stranger.get(path).text
-    assert ("tell the lender" in before, "has been appealed" in before) == (True, False)
+    assert ("tell us, send what" in before, "has been appealed" in before) == (True, False)
     words = {"statement": "A namesake's score.", "facts": {"credit_score": 700}}
     appeal = operator.send_json(f"/api/runs/{run}/appeal", **words)["runId"]
     assert "It stands meanwhile" in stranger.get(path).text
@@ -140,7 +140,7 @@ def test_a_link_says_how_to_challenge_and_then_that_there_is_an_appeal(service):
     operator.send_json(f"/api/runs/{appeal}/sign", outcome="approve", reason="I saw the report.")
     assert "The result below has been replaced" in stranger.get(path).text
     after = stranger.get(path).text
-    assert (appeal in after, "namesake" in after, "tell the lender" in after) == (
+    assert (appeal in after, "namesake" in after, "tell us, send what" in after) == (
         True,
         False,
         False,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tribunal.decide.case import Stated
+from tribunal.decide.decided import decided_on
 from tribunal.decide.pack import Outcome
 from tribunal.decide.signoff import Signed
 from tribunal.decide.worksheet import Worksheet
@@ -28,12 +29,14 @@ def awarded(sheet: Worksheet, outcome: str, given: Mapping[str, str]) -> Awarded
     return Awarded(sheet, results, tuple(changed))
 
 
-def as_signed(sheet: Worksheet, signed: Signed | None) -> Awarded:
-    if signed is None:
-        return Awarded(sheet, (), ())
-    return awarded(
-        sheet, signed.outcome, {it.id: it.value for it in signed.results if it.id in signed.changed}
-    )
+def as_signed(sheet: Worksheet, signed: Signed) -> Awarded:
+    given = {it.id: it.value for it in signed.results if it.id in signed.changed}
+    return awarded(decided_on(sheet, signed.outcome, signed.actor), signed.outcome, given)
+
+
+def as_decided(sheet: Worksheet, outcome: str | None, signed: Signed | None) -> Worksheet:
+    """Return the sheet of a hearing's outcome or, if it has one, of its signature."""
+    return as_signed(sheet, signed).sheet if signed else decided_on(sheet, outcome)
 
 
 def follows(sheet: Worksheet, signed: Signed, outcome: Outcome) -> bool:

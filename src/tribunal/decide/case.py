@@ -28,10 +28,13 @@ class Document(Data, frozen=True):
     scanned: bool = False
     """Whether any of its text was recognised in a picture, and so may be misread."""
     masked: tuple[tuple[int, int], ...] = ()
-    """Where it gives protected facts and identifiers, which no model is shown."""
+    """Where a mark stands in its text for a protected fact or an identifier."""
+    hidden: Digest | None = None
+    """The seal of its whole title, and then of the words for which each mark stands."""
     masked_seal: Digest | None = None
     """For a confidential one, whose masks would tell of it: the seal of its text as masked."""
     masked_title: bool = False
+    """For a confidential one: models are not shown its title."""
     incomplete: bool = False
     """Part of it is a picture that gave no text, so nobody can have read it from the record."""
     statement: bool = False
@@ -79,6 +82,8 @@ class Confirmation(Data, frozen=True):
     by: str
     seen: int
     """How many of the case's documents there were to see."""
+    note: str = ""
+    """How they reached it, if they said."""
 
 
 class Case(Data, frozen=True):
@@ -115,4 +120,5 @@ class Case(Data, frozen=True):
             for seal in (document.seal, document.masked_seal)
             if seal
         }
+        names |= {it.hidden: f"what is masked in {it.id}" for it in self.documents if it.hidden}
         return names | ({self.particulars: "the notice's fields"} if self.particulars else {})

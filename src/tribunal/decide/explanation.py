@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from tribunal.decide.awards import awarded
+from tribunal.decide.decided import decided_on
 from tribunal.decide.figures import items_in
 from tribunal.decide.formula.values import Item
 from tribunal.decide.pack import Fact, Ground
@@ -104,6 +105,7 @@ def results_shown(
         {it.id: it.value for it in signed.results if it.id in signed.changed} if signed else {}
     )
     outcome = signed.outcome if signed else outcome
+    sheet = decided_on(sheet, outcome, signed.actor if signed else None)
     final, shown = awarded(sheet, outcome or "", changes).sheet, []
     for it in sheet.awards(outcome):
         value, usual, notes = final.result(it.id), sheet.result(it.id), []

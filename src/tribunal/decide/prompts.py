@@ -14,7 +14,8 @@ from tribunal.decide.ballots import Ballot, Objection
 from tribunal.decide.brief import Brief, Offer
 from tribunal.decide.case import Case, Document, Draft, Place
 from tribunal.decide.events import HearingStarted
-from tribunal.decide.finding.lines import evidence, excerpt, masked, too_long_to_carry
+from tribunal.decide.finding.hiding import marked
+from tribunal.decide.finding.lines import evidence, excerpt, too_long_to_carry
 from tribunal.decide.finding.named import gives
 from tribunal.decide.finding.pointing import WAYS, Extract
 from tribunal.decide.pack import DRAFT, Fact, Ground
@@ -79,8 +80,7 @@ def _title(document: Document) -> str:
 def _masked_draft(case: Case) -> Draft | None:
     if not case.draft:
         return None
-    whole = Document(DRAFT, text=case.draft.text, masked=case.masked_draft)
-    return Draft(case.draft.outcome, masked(whole))
+    return Draft(case.draft.outcome, marked(case.draft.text, case.masked_draft)[0])
 
 
 def _sought(fact: Fact) -> dict[str, Any]:
@@ -157,13 +157,13 @@ class Prompts:
         started, documents = self._started, {it.id: it for it in self._documents}
         lines: dict[str, list[str]] = {}
         for number, it in extract.lines.items():
-            text = masked(documents[it.document], it.start, it.end)
+            text = documents[it.document].text[it.start : it.end]
             lines.setdefault(it.document, []).append(f"{number}|{text}")
         shown = [
             _present(id=name, title=_title(documents[name]), lines="\n".join(its))
             for name, its in lines.items()
         ]
-        statements = (masked(it)[:2000] for it in self._documents if it.statement)
+        statements = (it.text[:2000] for it in self._documents if it.statement)
         draft = [self._draft.text] if self._draft else []
         facts = [_sought(it) | self._where(it) for it in extract.sought]
         templates, seat = started.templates, extract.seat_id
@@ -195,7 +195,7 @@ class Prompts:
                 id=document.id,
                 title=_title(document),
                 confidential=self._secrets.salts.get(document.id),
-                text=document.id not in self._cut and masked(self._secrets.document(document)),
+                text=document.id not in self._cut and self._secrets.document(document).text,
                 passages=document.id in self._cut and excerpt(document, self._passages),
             )
             for document in self._documents

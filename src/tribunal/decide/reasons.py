@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tribunal.decide.awards import as_signed
 from tribunal.decide.ballots import Ballot, Citation
+from tribunal.decide.decided import decided_on, passed_over
 from tribunal.decide.events import HearingFinished, Ratification, SlateFormed, as_found
 from tribunal.decide.pack import DRAFT, Ground, Outcome
 from tribunal.decide.policy import PLACEHOLDER
@@ -54,22 +55,29 @@ def reasons_of(
     outcome = started.pack.outcome(signed.outcome if signed else result or "")
     if outcome is None:
         return None
-    reading = Reading(sheet := sheet or Worksheet(started.pack, started.case))
+    heard = sheet or Worksheet(started.pack, started.case)
+    reading = Reading(sheet := decided_on(heard, outcome.id, signed.actor if signed else None))
     elected, cited = _elected(entries, outcome)
     if signed is None and outcome.effect == "referral":
+        yet = "The appeal has not" if started.appeal else "Nothing has"
         why = _why_referred(reading, entries)
-        return Reasons(sheet.fill(outcome.sentence), (why, "Nothing has been decided yet."))
+        return Reasons(sheet.fill(outcome.sentence), (why, f"{yet} been decided yet."))
+    unborne = [
+        f"Nothing bore out the correction of the {labels}, so it was not made."
+        for labels in filter(None, [sheet.labels(passed_over(heard, sheet))])
+    ]
     if signed is None:
         decision, given = _unsigned(reading, outcome, _grounds(sheet, outcome, elected), cited)
         pending = ["This is not final until a person signs it."] * bool(finished.signoff)
-        return Reasons(decision, (*given, *pending))
+        return Reasons(decision, (*unborne, *given, *pending))
     # A signature that departs from the pack rests on the signer's reason, and on no other ground.
     unexplained = signed.departure and not signed.grounds
     grounds = [] if unexplained else _grounds(sheet, outcome, signed.grounds)
     cited = cited if set(signed.grounds) == set(elected) else []
     said = [] if unexplained else [*_account(reading, outcome, grounds, cited)]
     awarded = as_signed(sheet, signed)
-    said[:0] = _results(awarded.sheet, outcome, sheet.pack.signed_sentence(outcome))
+    said[:0] = _results(awarded.sheet, outcome, sheet.pack.signed_sentence(outcome), said)
+    said[:0] = unborne
     for name in awarded.changed:
         usual = sheet.result(name)
         instead = f" The policy alone gives {sheet.write(name, usual)}." * (usual is not None)
@@ -88,21 +96,23 @@ def reasons_of_policy(sheet: Worksheet) -> Reasons:
 def _unsigned(
     reading: Reading, outcome: Outcome, grounds: list[Ground], cited: Sequence[Citation]
 ) -> Reasons:
-    results = _results(reading.sheet, outcome, outcome.sentence)
-    said = (*results, *_account(reading, outcome, grounds, cited))
-    return Reasons(reading.sheet.fill(outcome.sentence), said)
+    said = [*_account(reading, outcome, grounds, cited)]
+    results = _results(reading.sheet, outcome, outcome.sentence, said)
+    return Reasons(reading.sheet.fill(outcome.sentence), (*results, *said))
 
 
-def _results(sheet: Worksheet, outcome: Outcome, sentence: str) -> Iterator[str]:
-    """Give each result that the decision's own sentence does not, and what was claimed."""
+def _results(sheet: Worksheet, outcome: Outcome, sentence: str, rest: list[str]) -> list[str]:
+    """Give each result that the pack's own words do not, and what was claimed."""
     said = []
+    if sheet.pack.results and (reason := sheet.fill(outcome.reason)):
+        sentence += outcome.reason * any(it.startswith(reason) for it in rest)
     for it in sheet.awards(outcome.id):
         value, claim = sheet.result(it.id), sheet.values.get(it.claimed or "")
         short = isinstance(value, Fraction) and isinstance(claim, Fraction) and value < claim
         if short or it.id not in PLACEHOLDER.findall(sentence):
             claimed = f", of the {sheet.shown[it.claimed or '']} that was claimed" if short else ""
             said.append(f"{_stated(sheet, it.id, sheet.write(it.id, value))}{claimed}.")
-    yield from filter(None, [" ".join(said)])
+    return [" ".join(said)] if said else []
 
 
 def _factors(sheet: Worksheet, grounds: list[Ground]) -> Iterator[str]:
@@ -135,7 +145,10 @@ def _account(
             yield f"This rests on {ground.citation.removesuffix('.')}."
     if outcome.effect == "adverse":
         yield from _factors(sheet, grounds)
-    for exception in dict.fromkeys(sheet.overridden.values()):
+    aside = (it for it in sheet.pack.grounds if it.id in sheet.overridden)
+    for exception in dict.fromkeys(
+        sheet.overridden[g.id] for g in aside if g.outcome != outcome.id
+    ):
         if not exception.outcome and (reason := _known(sheet, exception.reason)):
             yield f"{reason} See {exception.citation.removesuffix('.')}."
     yield from _passages(sheet, [it for it in grounds if it.judgement], cited)

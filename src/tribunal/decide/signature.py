@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tribunal.advice import give, hint
 from tribunal.characters import caseless, pinned
 from tribunal.decide.account import Account
 from tribunal.decide.awards import Awarded, awarded
@@ -83,9 +84,11 @@ def results_to_sign(
     for name in (name for name in values if values[name] != results.get(name)):
         raise InputError(f"{name} must be one exact value, with no more places than it is paid in.")
     if unknown := [one.id for one in sheet.awards(outcome.id) if one.id not in results]:
+        confirm = hint("Give the missing facts with {}.", "confirm RUN", "confirm_facts")
+        own = give("results", "VALUE", unknown[0])
         raise InputError(
             f"The {sheet.labels(unknown)} cannot be worked out from the record, and {outcome.id} "
-            f"needs it. Set the result {unknown[0]} yourself."
+            f"needs it.{confirm * bool(sheet.missing)} To set the result yourself, {own}."
         )
     if short := it.sheet.shortfall(outcome):
         adverse = {one.id for one in sheet.pack.outcomes if one.effect == "adverse"}

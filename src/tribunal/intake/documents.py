@@ -108,7 +108,9 @@ class _Reader:
             require_ocr(f"{place}: reading a scan or a photograph")
             if text := self._picture(data, place):
                 return text, []
-            raise InputError(f"{place}: no text was found in the picture. Describe it in words.")
+            raise InputError(
+                f"{place}: no text was found in the picture. Take it again, or leave it out."
+            )
         if _OTHER_PICTURE.match(data):
             raise InputError(f"{place}: HEIC, AVIF and BMP pictures are not read. Save it as JPEG.")
         if data.startswith(OLD_OFFICE):

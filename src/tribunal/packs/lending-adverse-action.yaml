@@ -67,9 +67,9 @@ clocks:
 
 notice:
   challenge: >-
-    If a figure is wrong or something was left out, tell the lender, send what shows it, and ask for
-    the application to be heard again. You can also dispute your credit report with the agency that
-    supplied it, and complain to the federal agency named in your notice.
+    If a figure is wrong or something was left out, tell us, send what shows it, and ask for the
+    application to be heard again. You can also dispute your credit report with the agency that
+    supplied it, and complain to the federal agency that supervises us.
   fields:
     sender: the creditor's name
     sender_address: the creditor's address

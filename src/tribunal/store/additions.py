@@ -1,4 +1,4 @@
-"""What a later filing added to a hearing's case, when none of it could bear on the decision."""
+"""What a later filing or a letter's sender added to a hearing's case. None bears on its result."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple

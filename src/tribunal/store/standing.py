@@ -81,6 +81,14 @@ class Standing(NamedTuple):
     def signoff_of(self, hearing: Run) -> Run | None:
         return next((it for it in self.runs if it.parent == hearing.id and _is_signoff(it)), None)
 
+    def line_to(self, hearing: str) -> Iterator[str]:
+        """Name a hearing, and each that it follows, back to its filing."""
+        parents = {it.id: it.parent for it in self.runs}
+        name: str | None = hearing
+        while name in parents:
+            yield name
+            name = parents[name]
+
     def after(self, run: Run) -> Run | None:
         """Return the hearing that followed a hearing, or the one that a run is bound to."""
         ids = [it.id for it in self.hearings]

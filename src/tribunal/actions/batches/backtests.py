@@ -18,12 +18,14 @@ from tribunal.actions.lookup import visible_pack
 from tribunal.actions.paging import Cursor, PageSize
 from tribunal.advice import at_fault, give, hint, option, sentence
 from tribunal.decide.account import outline_of, results_of
+from tribunal.decide.awards import as_decided
 from tribunal.decide.caseload.backtest import Backtest, Backtester, Decided
 from tribunal.decide.caseload.report import comparison_page
 from tribunal.decide.events import as_found
 from tribunal.decide.files.pack_file import read_pack
 from tribunal.decide.pack import Pack
 from tribunal.decide.signoff import Signed
+from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError, TribunalError
 from tribunal.intake.names import listed, shown
 from tribunal.intake.text import decode
@@ -151,9 +153,11 @@ def _as_it_stands(installation: Installation, case: Standing) -> Decided:
     run = case.hearing if case.decision else [it for it in case.hearings if it.outcome][-1]
     entries = read_entries(installation, run.id)
     started, account = as_found(entries), outline_of(entries)
-    heard = run.id, started.pack, started.case, started.by_rules
-    if case.run.procedure == "signoff":
-        signed: Signed = read_entries(installation, case.run.id)[0].payload
+    signoff = read_entries(installation, case.run.id) if case.run.procedure == "signoff" else ()
+    signed: Signed | None = signoff[0].payload if signoff else None
+    decided = as_decided(Worksheet(started.pack, started.case), account.outcome, signed)
+    heard = run.id, started.pack, decided.case, started.by_rules
+    if signed:
         theirs = {it.id: it.value for it in signed.results if it.id in signed.changed}
         results = results_of(started.pack, signed.results)
         return Decided(*heard, signed.outcome, signed.grounds, results, theirs)

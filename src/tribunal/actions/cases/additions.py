@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import reduce
 
 from tribunal.actions.cases.hearings import Terms
 from tribunal.actions.cases.intake import FiledCase
@@ -33,21 +34,21 @@ def adding(pack: Pack, case: Submission, facts: Mapping[str, str]) -> Added | No
     return Added({name: it for name, it in given.items() if name not in facts}, case.particulars)
 
 
-def added_so_far(installation: Installation, case: Standing, hearing: str) -> Added:
-    """Return what has been added to the filing that a hearing began with."""
-    parents = {it.id: it.parent for it in case.runs}
-    while parent := parents[hearing]:
-        hearing = parent
+def added_so_far(installation: Installation, case: Standing, hearing: str) -> list[Added]:
+    """Return what has been added to each hearing that led to one, and last to that one."""
+    line = [*case.line_to(hearing)][::-1]
     with installation.database.reading() as connection:
-        return added_to(connection, [hearing]).get(hearing, Added())
+        added = added_to(connection, line)
+    return [added.get(it, Added()) for it in line]
 
 
-def particulars_of_filing(
+def particulars_of_hearing(
     installation: Installation, case: Standing, hearing: RunWriter
-) -> dict[str, str]:
-    """Return the letter's fields that a hearing was filed with, and any that were added since."""
+) -> tuple[dict[str, str], Mapping[str, str]]:
+    """Return all the letter's fields that a hearing has, and those that were added to it alone."""
     filed = unsealed(hearing.started.case, hearing.journal.read()[1]).particulars
-    return {**filed, **added_so_far(installation, case, hearing.journal.run_id).particulars}
+    added = added_so_far(installation, case, hearing.journal.run_id)
+    return dict(reduce(Added.then, added, Added({}, filed)).particulars), added[-1].particulars
 
 
 def add_if_nothing_else(
@@ -67,7 +68,7 @@ def add_if_nothing_else(
     if not _heard_alike(writer.started, pack, seated, terms):
         return None
     old = unsealed(writer.started.case, writer.journal.read()[1])
-    added = adding(pack, new, {**added_so_far(installation, case, last.id).facts, **old.facts})
+    added = adding(pack, new, {**added_so_far(installation, case, last.id)[0].facts, **old.facts})
     same = content_of(pack, with_protected(pack, new, old.facts)) == content_of(pack, old)
     more = new.facts.keys() - old.facts.keys() or new.particulars.items() - old.particulars.items()
     if not (added and same and more):

@@ -12,12 +12,11 @@ from tribunal.actions.cases.history import History, history
 from tribunal.actions.cases.intake import FiledCase
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import find_hearing, open_writer
-from tribunal.decide.account import outline_of
+from tribunal.decide.account import Account, outline_of
 from tribunal.decide.events import Appeal, HearingStarted, as_found
 from tribunal.decide.files.case_file import (
     STATEMENT,
     Exhibit,
-    free_id,
     read_documents,
     unsealed,
 )
@@ -54,8 +53,8 @@ def lodge_appeal(
     Documents' files are found from `folder`. With none, no file may be named. `title` is the
     statement's, and `for_signature` has every outcome wait for a person.
     """
-    run = find_hearing(installation, name)
-    past, writer = history(installation, run.id), open_writer(installation, run)
+    run = find_hearing(installation, (past := history(installation, name)).account.run)
+    writer = open_writer(installation, run)
     account, signed = past.account, past.signed
     if account.outcome is None:
         raise WrongState(f"{run.id} is {account.status}, so there is no decision to appeal.")
@@ -63,15 +62,11 @@ def lodge_appeal(
         last = past.case.latest
         step = f"Appeal {last.id} instead" if last.outcome else f"Resume or cancel {last.id}"
         raise WrongState(f"{run.id} cannot be appealed. {past.fate.followed}. {step}.")
-    pack, case = (
-        past.started.pack,
-        unsealed(past.started.case, openings := writer.journal.read()[1]),
-    )
-    exhibits = list(case.documents)
+    pack, decided = past.started.pack, past.decided.case
+    case = unsealed(decided, openings := writer.journal.read()[1])
     said = Exhibit(STATEMENT, tree_of(statement, "the statement").text(), title, statement=True)
-    for exhibit in (said, *read_documents(tree_of(documents, "documents"), pack, folder)):
-        exhibits.append(exhibit._replace(id=free_id(exhibit.id, pack, [it.id for it in exhibits])))
-    case = corrected(Worksheet(pack, past.started.case), case, tree_of(facts, "facts"))
+    exhibits = said, *read_documents(tree_of(documents, "documents"), pack, folder)
+    case = corrected(Worksheet(pack, decided), case, tree_of(facts, "facts"))
     said_then = outline_of(writer.entries)  # What was sealed there stays sealed here.
     dissent = dict.fromkeys(it.text for span in said_then.spans for it in span.dissent)
     appeal = Appeal(
@@ -81,7 +76,7 @@ def lodge_appeal(
         reserved=tuple(it.id for it in pack.outcomes) if for_signature else _reserved(past),
     )
     return ReadyAppeal(
-        FiledCase(pack, replace(case, documents=tuple(exhibits), draft=None)),
+        FiledCase(pack, replace(case.with_documents(pack, exhibits), draft=None)),
         Reopening.of(Bond(run.id, account.head), appeal, openings, signed=bool(signed)),
         msgspec.json.decode(run.panel, type=PanelChoice),
     )
@@ -115,7 +110,8 @@ def changes_on_appeal(installation: Installation, name: str) -> list[str]:
             break
         later = as_found(then)
     first, second = outline_of(then), outline_of(now)
-    changes = list(_record_changes(as_found(then), started))
+    before = history(installation, first.run)
+    changes = list(_record_changes(before, Worksheet(started.pack, started.case), second))
     if second.outcome:
         # A referral names no ground, though the one that was appealed against may still hold.
         open_still = _unrefuted(started) if second.status == "referred" else ()
@@ -137,10 +133,19 @@ def _unrefuted(started: HearingStarted) -> list[str]:
     return [name for name, it in standings.items() if it != "fails" or started.case.disputed]
 
 
-def _record_changes(then: HearingStarted, now: HearingStarted) -> Iterator[str]:
-    before, after = Worksheet(then.pack, then.case), Worksheet(now.pack, now.case)
+def _record_changes(then: History, after: Worksheet, now: Account) -> Iterator[str]:
+    """A result is compared as it was given, and not before it has been."""
+    before, results = then.decided, {it.id for it in after.pack.results}
+    had = before.results((then.signed or then.account).outcome)
     for name, now_is in after.shown.items():
-        if (was := before.shown[name]) != now_is or before.values[name] != after.values[name]:
+        was, differs = before.shown[name], before.values[name] != after.values[name]
+        if name in results:
+            has = now.results.get(name)
+            was, now_is = was if name in had else "none", "none" if has is None else now_is
+            differs = had.get(name) != has
+            if now.outcome is None or now.status == "referred":
+                continue
+        if was != now_is or differs:
             yield f"The {after.labels([name])} goes from {was:.80} to {now_is:.80}."
-    for document in now.case.documents[len(then.case.documents) :]:
+    for document in after.case.documents[len(before.case.documents) :]:
         yield f'The exhibit "{document.name}" is new.'

@@ -4,7 +4,6 @@ They see only a decision that stands. Of anything later, they learn that it is u
 """
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -14,14 +13,16 @@ from msgspec import Meta
 
 from tribunal.actions.access.callers import Caller
 from tribunal.actions.action import CONCERNED, Reply, Request, action
-from tribunal.actions.cases.additions import particulars_of_filing
+from tribunal.actions.cases.additions import particulars_of_hearing
 from tribunal.actions.cases.clocks import CaseClock, clocks_of
-from tribunal.actions.cases.notices import own_notice
+from tribunal.actions.cases.notices import own_draft
 from tribunal.actions.cases.standing import standing
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import continues, open_writer
+from tribunal.decide.decided import decided_on
 from tribunal.decide.events import HearingStarted, as_found
 from tribunal.decide.explanation import results_shown
+from tribunal.decide.files.case_file import unsealed
 from tribunal.decide.reasons import Reasons, reasons_of
 from tribunal.decide.remedy import remedy
 from tribunal.decide.signoff import Signed
@@ -54,6 +55,7 @@ class FinalWord(Reply, frozen=True, kw_only=True):
     adverse: bool
     replaces: Annotated[str | None, Meta(description="The decision before this one, in words.")]
     letter: Annotated[str | None, Meta(description="Null while any of its fields is missing.")]
+    contact: Annotated[str, Meta(description="Who decided and how to reach them, if it is stored.")]
     challenge: Annotated[str, Meta(description="The pack's own words on how to challenge it.")]
 
 
@@ -110,7 +112,7 @@ def get_own_case(installation: Installation, caller: Caller, request: Request) -
         time_to_appeal=_time_to_appeal(running["appeal"]) if "appeal" in running else None,
         appeal=_last_appeal(installation, case, appeals[-1], clocks) if appeals else None,
         no_appeal=why_no_appeal(installation, case),
-        record_ids=list(_line(case, case.hearing.id)) if case.decision else [],
+        record_ids=list(case.line_to(case.hearing.id)) if case.decision else [],
         expires_at=link.expires_ms,
     )
 
@@ -120,16 +122,17 @@ def own_case(installation: Installation, caller: Caller) -> Standing:
     assert caller.run
     case = standing(installation.database, caller.run)
     own = next(hearing_id(it) for it in case.runs if it.id == caller.run)
-    filings = {[*_line(case, it)][-1] for it in (own, case.hearing.id, case.latest.id)}
-    if len(filings) > 1 and len({_addressee(installation, case, it) for it in filings} - {""}) > 1:
+    lines = {[*case.line_to(it)][-1]: it for it in (own, case.hearing.id, case.latest.id)}
+    names = (_addressee(installation, case, it) for it in lines.values())
+    if len(lines) > 1 and len({*names} - {""}) > 1:
         raise Unauthorized("That link has ended, as its case is now in another name.")
     return case
 
 
-def _addressee(installation: Installation, case: Standing, filing: str) -> str:
-    """Return the name with which the recipient of a filing's letter begins, if it gives one."""
-    writer = open_writer(installation, next(it for it in case.runs if it.id == filing))
-    recipient = particulars_of_filing(installation, case, writer).get("recipient", "")
+def _addressee(installation: Installation, case: Standing, hearing: str) -> str:
+    """Return the name with which the recipient of a hearing's letter begins, if it gives one."""
+    writer = open_writer(installation, next(it for it in case.runs if it.id == hearing))
+    recipient = particulars_of_hearing(installation, case, writer)[0].get("recipient", "")
     return name_key(re.split(r"[,\n]", recipient)[0])
 
 
@@ -160,14 +163,16 @@ def _final_word(installation: Installation, case: Standing) -> FinalWord:
         sheet = Worksheet((started := as_found(entries)).pack, started.case)
         reasons = reasons_of(entries, signed, sheet)
         assert reasons
-        return sheet, signed, reasons
+        return decided_on(sheet, run.outcome, signed.actor if signed else None), signed, reasons
 
     sheet, signed, reasons = told(case.run)
     outcome, letter = sheet.pack.outcome(case.run.outcome or ""), None
     assert outcome
-    change = remedy(sheet, outcome)
+    change, contact = remedy(sheet, outcome), list[str]()
     with suppress(InputError):  # What it lacks is for its sender to mend.
-        letter = own_notice(installation, case.hearing.id)
+        draft = own_draft(installation, case.hearing.id)
+        contact = [draft.values[it][0] for it in ("sender", "contact") if it in draft.values]
+        letter = str(draft.letter())
     return FinalWord(
         hearing_id=case.hearing.id,
         outcome=outcome.id,
@@ -180,6 +185,7 @@ def _final_word(installation: Installation, case: Standing) -> FinalWord:
         adverse=outcome.effect == "adverse",
         replaces=told(case.replaced)[2].decision if case.replaced else None,
         letter=letter,
+        contact=", ".join(contact),
         challenge=sheet.pack.notice.challenge if sheet.pack.notice else "",
     )
 
@@ -193,28 +199,19 @@ def _appeals(installation: Installation, case: Standing) -> list[Run]:
     return [it for it in later if not continues(installation.database, it.id)]
 
 
-def _line(case: Standing, hearing: str) -> Iterator[str]:
-    """Name a hearing, and each that it follows, back to its filing."""
-    parents = {it.id: it.parent for it in case.runs}
-    name: str | None = hearing
-    while name in parents:
-        yield name
-        name = parents[name]
-
-
 def _last_appeal(
     installation: Installation, case: Standing, run: Run, clocks: list[CaseClock]
 ) -> LastAppeal:
     state: Literal["open", "decided", "cancelled", "superseded"] = "superseded"
     if run.status == "cancelled":
         state = "cancelled"
-    elif case.decision and run.id in _line(case, case.hearing.id):
+    elif case.decision and run.id in case.line_to(case.hearing.id):
         state = "decided"
-    elif case.pending and run.id in _line(case, case.pending.id):
+    elif case.pending and run.id in case.line_to(case.pending.id):
         state = "open"
     late = any((it.state, it.ended_at) == ("lapsed", run.opened_ms) for it in clocks)
-    started: HearingStarted = open_writer(installation, run).started
-    documents = started.case.documents
+    started: HearingStarted = (writer := open_writer(installation, run)).started
+    documents = unsealed(started.case, writer.journal.read()[1]).documents
     at = max((at for at, it in enumerate(documents) if it.statement), default=None)
     if at is None or documents[at].title != OWN_APPEAL:
         return LastAppeal(state, run.opened_ms, late)
@@ -229,5 +226,5 @@ def _last_appeal(
         for it in started.pack.facts
         if it.id in changed
     )
-    files = (it.name.removeprefix(OWN_DOCUMENT) for it in documents[at + 1 :])
+    files = (it.title.removeprefix(OWN_DOCUMENT) for it in documents[at + 1 :])
     return LastAppeal(state, run.opened_ms, late, documents[at].text, (*corrections,), (*files,))

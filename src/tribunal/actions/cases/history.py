@@ -9,10 +9,12 @@ from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import find_hearing, open_writer
 from tribunal.advice import at_fault, worded
 from tribunal.decide.account import Account, account_of
+from tribunal.decide.awards import as_decided
 from tribunal.decide.events import HearingStarted, as_found
 from tribunal.decide.fate import Fate
 from tribunal.decide.reasons import reasons_of
 from tribunal.decide.signoff import Signed
+from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError, WrongState
 from tribunal.hearing.events import FORMAT, Bond, HumanIntervention, RunStarted
 from tribunal.hearing.steps import Procedure
@@ -41,6 +43,12 @@ class History(Struct):
     """Every other hearing of the same case, earlier or later, so that a re-roll shows."""
     case: Standing
     fate: Fate
+
+    @property
+    def decided(self) -> Worksheet:
+        """The case as its outcome, or its signature, rests on it."""
+        sheet = Worksheet(self.started.pack, self.started.case)
+        return as_decided(sheet, self.account.outcome, self.signed)
 
 
 def spoken(field: str, text: str) -> str:

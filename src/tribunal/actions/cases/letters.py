@@ -15,7 +15,9 @@ from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.notice.form import MissingFields
 from tribunal.decide.notice.letter import Letter, fields_used
 from tribunal.errors import InputError, WrongState
+from tribunal.store.additions import Added, add_to
 from tribunal.store.desk import Note, add_notes, notes_on
+from tribunal.store.erasure import refuse_erased
 
 
 class AboutLetter(AboutRun, frozen=True):
@@ -85,6 +87,19 @@ def preview_letter(
     ]
     text, digest = (str(letter), digest_of(letter)) if letter else (None, None)
     return LetterPreview(text, digest, fields, lacks, draft.outdated)
+
+
+@action("POST /api/runs/{runId}/letter/fields", FILERS)
+def save_letter(installation: Installation, caller: Caller, request: AboutLetter) -> LetterPreview:
+    """Keep these fields with a case, for its letter and any later one. The date is not kept."""
+    draft = _draft(installation, caller, request)
+    draft.form()  # It refuses a field that is unknown, or a value that cannot be read.
+    given = {name: it for name, (it, by) in draft.values.items() if by == "given"}
+    given.pop("date", None)
+    with installation.database.writing() as connection:
+        refuse_erased(connection, run_id := draft.decision.account.run)
+        add_to(connection, {run_id: Added({}, given)} if given else {})
+    return preview_letter(installation, caller, request)
 
 
 @action("POST /api/runs/{runId}/letter/sent", FILERS)

@@ -16,6 +16,7 @@ from tribunal.actions.cases.letters import keep_sent, sent_note
 from tribunal.actions.cases.notices import as_pdf, digest_of, draft_of
 from tribunal.actions.installation import Installation
 from tribunal.actions.lookup import visible_batch
+from tribunal.advice import worded
 from tribunal.decide.deadlines import start_of
 from tribunal.decide.notice.form import MissingFields
 from tribunal.errors import InputError, WrongState
@@ -147,7 +148,15 @@ def write_letters(
 
 
 def _problem(error: InputError) -> str:
-    return f"It lacks {listed(error.fields)}." if isinstance(error, MissingFields) else str(error)
+    if not isinstance(error, MissingFields):
+        return str(error)
+    fix = worded(
+        "Fill that in on the case's letter page",
+        command="Give that with `tribunal letter preview RUN --set FIELD=VALUE --save`",
+        request="Give that with save_letter",
+    )
+    column = f"notice_{next(iter(error.fields))}"
+    return f"It lacks {listed(error.fields)}. {fix}, or file the table again with {column}."
 
 
 def _chosen(

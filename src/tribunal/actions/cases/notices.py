@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from tribunal.actions.cases.additions import particulars_of_filing
+from tribunal.actions.cases.additions import particulars_of_hearing
 from tribunal.actions.cases.history import History, history
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import find_hearing, open_writer
 from tribunal.advice import hint
-from tribunal.decide.awards import as_signed
+from tribunal.decide.case import Case
 from tribunal.decide.deadlines import day_of
 from tribunal.decide.notice.decision import FinalDecision
 from tribunal.decide.notice.fields import blanks_of
@@ -22,7 +22,6 @@ from tribunal.decide.notice.form import Form
 from tribunal.decide.notice.letter import Letter, fields_about, write_letter
 from tribunal.decide.notice.statement import write_statement
 from tribunal.decide.reasons import reasons_of
-from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError
 from tribunal.intake.names import name_key
 from tribunal.ledger.canonical import digest
@@ -59,10 +58,10 @@ def notice(installation: Installation, run: str, fields: Mapping[str, str] = {})
     return str(draft_of(installation, run, fields).letter())
 
 
-def own_notice(installation: Installation, run: str) -> str:
+def own_draft(installation: Installation, run: str) -> Draft:
     """Return the letter as its recipient's link shows it: as sent, or of the decision's day."""
     draft = draft_of(installation, run)
-    return str(draft._replace(today=draft.decision.day).letter())
+    return draft._replace(today=draft.decision.day)
 
 
 def notice_pdf(installation: Installation, run: str, fields: Mapping[str, str] = {}) -> bytes:
@@ -95,7 +94,7 @@ def draft_of(installation: Installation, name: str, fields: Mapping[str, str] = 
     past = history(installation, name)
     run = find_hearing(installation, past.account.run)
     writer = open_writer(installation, run)
-    pack, case = past.started.pack, past.started.case
+    pack = past.started.pack
     final = _final(past)
     outcome = pack.outcome(final.outcome or "")
     assert outcome is not None
@@ -107,13 +106,15 @@ def draft_of(installation: Installation, name: str, fields: Mapping[str, str] = 
     last = open_writer(installation, final) if past.signed else writer
     reasons = reasons_of(writer.entries, past.signed)
     assert reasons is not None
-    filed = particulars_of_filing(installation, past.case, writer)
-    outdated = sorted(fields_about(pack.notice, _corrected(installation, past)) & filed.keys())
+    sheet = past.decided
+    filed, own = particulars_of_hearing(installation, past.case, writer)
+    beside = fields_about(pack.notice, _corrected(installation, past, sheet.case))
+    outdated = sorted(beside & filed.keys() - own.keys())
     filed = {name: it for name, it in filed.items() if name not in outdated}
     ours = {} if pack.notice.from_person else particulars_of(installation.database, pack.id)
     decision = FinalDecision(
         notice=pack.notice,
-        sheet=as_signed(Worksheet(pack, case), past.signed).sheet,
+        sheet=sheet,
         account=past.account,
         reasons=reasons,
         signed=past.signed,
@@ -121,6 +122,7 @@ def draft_of(installation: Installation, name: str, fields: Mapping[str, str] = 
         day=day_of(last.entries[-1].event.ts),
         head=last.entries[-1].event.hash,
         particulars=ours | filed,
+        appealed=past.started.appeal is not None,
         replaces=past.case.replaced and hearing_id(past.case.replaced),
     )
     with installation.database.reading() as connection:
@@ -148,16 +150,13 @@ def draft_of(installation: Installation, name: str, fields: Mapping[str, str] = 
     return drafted({name: it for name, it in then.items() if name != "date"})
 
 
-def _corrected(installation: Installation, past: History) -> set[str]:
-    """Return the facts that were filed with one value, and now have another."""
-    runs = {it.id: it for it in past.case.runs}
-    first = runs[past.account.run]
-    if not first.parent:
+def _corrected(installation: Installation, past: History, case: Case) -> set[str]:
+    """Return the facts that were filed or settled with one value, and now have another."""
+    *later, first = past.case.line_to(past.account.run)
+    if not later:
         return set()
-    while first.parent:
-        first = runs[first.parent]
-    filed = open_writer(installation, first).started.case.facts
-    return {it.id for it in {*filed} - {*past.started.case.facts}}
+    filed = open_writer(installation, find_hearing(installation, first)).started.case.facts
+    return {it.id for it in {*filed} - {*case.facts}} | {*case.corrected}
 
 
 def _final(past: History) -> Run:

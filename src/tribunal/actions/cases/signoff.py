@@ -14,6 +14,7 @@ from tribunal.actions.records.results import Results, results_in
 from tribunal.actions.records.stored import find_hearing, open_writer
 from tribunal.actions.records.summaries import RunSummary, summary_of
 from tribunal.advice import at_fault, hint
+from tribunal.decide.decided import decided_on
 from tribunal.decide.signature import barred, departure_of, opinion_to_adopt, results_to_sign
 from tribunal.decide.signoff import SIGNOFF, Signed
 from tribunal.decide.worksheet import Worksheet
@@ -96,7 +97,8 @@ def sign(
     own = [ground.id for ground in pack.grounds if ground.outcome == chosen.id]
     named = tuple(dict.fromkeys(tree_of(it, "the ground").choice(own) for it in grounds))
     named = named or (account.grounds if chosen.id == account.outcome else ())
-    sheet, reason = Worksheet(pack, past.started.case), spoken("reason", reason)
+    sheet = decided_on(Worksheet(pack, past.started.case), chosen.id, actor)
+    reason = spoken("reason", reason)
     departure = departure_of(sheet, chosen, named, reason, actor)
     awarded = results_to_sign(sheet, chosen, tree_of(results, "results"), reason, actor)
     if awarded.changed:

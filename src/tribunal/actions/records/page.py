@@ -25,9 +25,13 @@ def make_page(installation: Installation, run: str) -> bytes:
     bundle, database = make_bundle(installation, hearing.id), installation.database
     today = datetime.fromtimestamp(installation.runtime.now_ms() / 1000, UTC).date()
     since = DatedFate(today, fate_of(database, standing(database, hearing.id), hearing))
+    return page_of(hearing.id, bundle, since)
+
+
+def page_of(run_id: str, bundle: bytes, since: DatedFate | None = None) -> bytes:
     try:
         if problems := verify_bytes(bundle).problems:
             raise Malformed(f"its record does not verify: {problems[0].detail}")
         return write_page(bundle, since)
     except Malformed as error:
-        raise TribunalError(f"{hearing.id} gets no page, because {error}.") from None
+        raise TribunalError(f"{run_id} gets no page, because {error}.") from None

@@ -148,7 +148,9 @@ def _print_rates(summary: Summary) -> None:
 
     if not summary.cases:
         return
-    rows = [rates("all", summary.outcomes, summary.cases)]
+    rows = [
+        rates("all, as first heard" if summary.since else "all", summary.outcomes, summary.cases)
+    ]
     for grouping in summary.groups:
         for group in grouping.groups:
             it = group.impact_ratio

@@ -140,8 +140,6 @@ def backtest(
     _check_name(out)
     found = backtests.backtest(*acting(), request)
     _conclude(found, Backtest, out, as_json)
-    if not as_json:
-        field("Backtest", "\n".join(found.method()))
 
 
 def _check_name(out: Path | None) -> None:
@@ -159,6 +157,8 @@ def _conclude(reply: Comparison, plain: type[Comparison], out: Path | None, as_j
     elif out:
         write_file(out, comparison_page(comparison).encode())
     print_json(comparison) if as_json else _print_comparison(comparison)
+    if out:
+        say(f"Wrote {out}", err=True)
 
 
 def _print_comparison(it: Comparison) -> None:
@@ -188,3 +188,4 @@ def _print_comparison(it: Comparison) -> None:
         field("Left out", "\n".join(left), "yellow")
     if it.differences:
         field("Differences", "\n".join(it.differences))
+    field("Method", "\n".join(it.method()))

@@ -186,6 +186,8 @@ def appeal(
     multiple=True,
     help="What the documents show a fact to be. NAME=none says that an optional one is not given.",
 )
+@click.option("--note", default="", help="How you reached them. It goes on the record.")
+@document_option
 @by_option
 @panel_change_options
 @out_option
@@ -195,6 +197,8 @@ def appeal(
 def confirm(
     run_id: str,
     facts: tuple[str, ...],
+    note: str,
+    documents: tuple[Path, ...],
     actor: str | None,
     change: PanelChange,
     out: Path | None,
@@ -204,13 +208,12 @@ def confirm(
 ) -> None:
     """Settle the facts that a hearing asks about, once you have read its documents.
 
-    With no --fact, it asks you for each in turn.
+    With no --fact, it asks you for each in turn. --document adds one that came later.
     """
     installation, caller = speaking(confirm_facts, actor)
-    request, here = (
-        ConfirmFacts(run_id, pairs("--fact", facts) or ask_facts(installation, run_id)),
-        here_for(change, Terms(), quiet=quiet, verbose=verbose),
-    )
-    hearing = partial(confirm_facts, installation, caller, request, here=here)
+    answers = pairs("--fact", facts) if facts or documents else ask_facts(installation, run_id)
+    request = ConfirmFacts(run_id, answers, note)
+    here = here_for(change, Terms(), quiet=quiet, verbose=verbose)
+    hearing = partial(confirm_facts, installation, caller, request, here=here, files=documents)
     account = hold_hearing(installation, hearing, out)
     conclude(account, as_json, changes_on_appeal(installation, account.run), in_full=verbose)

@@ -13,6 +13,7 @@ from tribunal.actions.cases.letters import (
     preview_letter,
     record_received,
     record_sent,
+    save_letter,
 )
 from tribunal.actions.cases.mailing import (
     ChooseLetters,
@@ -62,10 +63,12 @@ def particulars(pack: str, fields: tuple[str, ...], as_json: bool) -> None:
 @letter.command()
 @_run
 @_fields
+@click.option("--save", is_flag=True, help="Keep those fields with the case.")
 @json_option
-def preview(run_id: str, fields: tuple[str, ...], as_json: bool) -> None:
+def preview(run_id: str, fields: tuple[str, ...], save: bool, as_json: bool) -> None:
     """Show a letter, and where each of its fields came from."""
-    it = preview_letter(*acting(), AboutLetter(run_id, pairs("--set", fields)))
+    request = AboutLetter(run_id, pairs("--set", fields))
+    it = (save_letter if save else preview_letter)(*acting(), request)
     if as_json:
         print_json(it)
         return

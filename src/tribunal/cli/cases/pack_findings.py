@@ -34,7 +34,11 @@ def tell_report(report: Report) -> None:
     if report.proved:
         counts = Counter(_PROVED[it.kind] for it in report.proved)
         said = ", ".join(f"{kind} ({count})" for kind, count in counts.items())
-        field("Ruled out", f"It is proved that no outcome turns on these: {said}.", "green")
+        field(
+            "Ruled out",
+            f"It is proved that these cannot happen, or cannot matter: {said}.",
+            "green",
+        )
     for it in report.not_found:
         said = f"{it.place}: {it.message}. None of {it.tried} cases showed it, which is no proof."
         field("Not found", said, "yellow")

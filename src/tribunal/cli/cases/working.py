@@ -14,8 +14,8 @@ MAX_EXHIBIT = 1000
 """Characters of a document that are printed. The record's page has the whole of it."""
 
 
-def tell_case(sheet: Worksheet) -> None:
-    """Print what a person needs in order to sign."""
+def tell_case(sheet: Worksheet, whole: Mapping[str, str] = {}) -> None:
+    """Print what a person needs in order to sign. `whole` has any documents that are unmasked."""
     it = explain(sheet)
     parts = {
         "Facts": {one.name: _lines(_fact(one)) for one in it.facts if one.state != "absent"},
@@ -24,7 +24,9 @@ def tell_case(sheet: Worksheet) -> None:
         "Figures": {one.name: _lines(_step(one)) for one in it.figures},
         "Grounds": {one.name: _lines(_ground(one)) for one in it.grounds},
         "Exhibits": {
-            one.id: "confidential" if one.seal else textwrap.shorten(one.text[:5000], MAX_EXHIBIT)
+            one.id: "confidential"
+            if one.seal
+            else whole.get(one.id) or textwrap.shorten(one.text[:5000], MAX_EXHIBIT)
             for one in sheet.case.documents
         },
     }

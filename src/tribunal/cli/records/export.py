@@ -7,12 +7,13 @@ import click
 
 from tribunal.actions.action import OPERATORS
 from tribunal.actions.records.bundles import overtaken
-from tribunal.actions.records.export import FORMATS, Export, Format, export_run
+from tribunal.actions.records.export import FORMATS, Export, Format, export_packaged, export_run
 from tribunal.actions.records.procedures import PROCEDURES, schema_of
 from tribunal.cli.context import acting, pairs
 from tribunal.cli.output import field, print_json, printable, say
 from tribunal.errors import InputError
 from tribunal.intake.output import write_file
+from tribunal.intake.protected import note_input
 
 
 @click.command()
@@ -28,8 +29,19 @@ from tribunal.intake.output import write_file
 @click.option(
     "--set", "fields", metavar="FIELD=VALUE", multiple=True, help="A field of the notice."
 )
+@click.option(
+    "--from",
+    "package",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A period's package to take it from, in place of the store.",
+)
 def export(
-    run_id: str, form: Format | None, out: Path | None, openings: bool, fields: tuple[str, ...]
+    run_id: str,
+    form: Format | None,
+    out: Path | None,
+    openings: bool,
+    fields: tuple[str, ...],
+    package: Path | None,
 ) -> None:
     """Write a run's record.
 
@@ -50,12 +62,20 @@ def export(
         )
     if form == "notice-pdf" and out is None and sys.stdout.isatty():
         raise InputError("A PDF cannot be shown here. Name a file with --out.")
-    form = form or ("html" if suffix in (".html", ".htm") else "ledger")
-    installation, caller = acting(OPERATORS)
-    request = Export(run_id, form, openings, pairs("--set", fields))
-    data = export_run(installation, caller, request).content
-    if warning := overtaken(installation, run_id):
-        field("Warning", warning, "yellow", err=True)
+    form = form or ("html" if suffix in (".html", ".htm") else "bundle" if package else "ledger")
+    if package and (openings or fields):
+        raise InputError(
+            "--from takes a record as the package has it, with no --openings or --set."
+        )
+    if package:
+        note_input(package)
+        data = export_packaged(package, run_id, form)
+    else:
+        installation, caller = acting(OPERATORS)
+        request = Export(run_id, form, openings, pairs("--set", fields))
+        data = export_run(installation, caller, request).content
+        if warning := overtaken(installation, run_id):
+            field("Warning", warning, "yellow", err=True)
     if out is None:
         click.echo(printable(data.decode()) if sys.stdout.isatty() else data, nl=False)
     else:

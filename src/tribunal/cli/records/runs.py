@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from tribunal.actions.action import respelt
+from tribunal.actions.cases.documents import get_documents
 from tribunal.actions.lookup import AboutRun
 from tribunal.actions.paging import EVERY
 from tribunal.actions.records.runs import Hearing, SearchRuns, get_hearing, search_runs
@@ -78,7 +79,7 @@ def runs(
 
 @click.command()
 @click.argument("run_id", metavar="RUN")
-@click.option("--openings", is_flag=True, help="Show what seats wrote on a confidential exhibit.")
+@click.option("--openings", is_flag=True, help="Show what documents mask, and seats' sealed words.")
 @json_option
 def show(run_id: str, openings: bool, as_json: bool) -> None:
     """Explain a hearing: its reasons, its case, each election, and all that has followed."""
@@ -109,7 +110,8 @@ def show(run_id: str, openings: bool, as_json: bool) -> None:
     _since(past)
     tell(account, past.changes, settled=bool(past.signed) or past.fate.state == "superseded")
     tell_candidates(sheet, offered)
-    tell_case(sheet)
+    whole = get_documents(installation, caller, AboutRun(account.run)).documents if openings else []
+    tell_case(sheet, {it.id: it.text for it in whole})
     tell_spans(account)
 
 

@@ -157,6 +157,9 @@ def _try_again(it: Decided, pack: Pack) -> _Tried:
     grounds = tuple(ground.id for ground in will.grounds)
     if stands or (outcome.id == it.outcome and grounds == tuple(g.id for g in was.grounds)):
         grounds = it.grounds
+    note = "" if outcome.id == it.outcome else will.doubt or _no_longer(was, will)
+    if beyond_code and not stands and will == was and will.grounds:
+        grounds, note = it.grounds, "the change bears on a person's choice, so it is open again"
     kinds = [{one.id: one.kind for one in each.figures} for each in (it.pack, pack)]
     theirs = {
         name: value
@@ -173,10 +176,7 @@ def _try_again(it: Decided, pack: Pack) -> _Tried:
     now = Side(it.case.id, outcome.id, grounds, sheet.fill(outcome.sentence), "")
     return _Tried(
         then._replace(results=settled(it.pack, it.outcome, it.results)),
-        now._replace(
-            results=settled(pack, outcome.id, results),
-            note="" if outcome.id == it.outcome else will.doubt or _no_longer(was, will),
-        ),
+        now._replace(results=settled(pack, outcome.id, results), note=note),
         bool(reused),
         bool(stands),
     )

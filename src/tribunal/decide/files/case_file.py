@@ -1,18 +1,28 @@
 """Reading a case: its facts, checked against a pack, its draft and its documents."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from tribunal.advice import worded
-from tribunal.decide.case import Case, Confirmation, Document, Draft, FactReading, Stated, Withheld
+from tribunal.decide.case import (
+    Case,
+    Confirmation,
+    Document,
+    Draft,
+    FactReading,
+    Place,
+    Stated,
+    Withheld,
+)
 from tribunal.decide.files.entries import format_of
 from tribunal.decide.files.facts import read_each, read_facts
-from tribunal.decide.finding.lines import MASK, masked
+from tribunal.decide.finding.hiding import Range, marked, moved, replaced
+from tribunal.decide.finding.lines import MASK
 from tribunal.decide.finding.named import named_as
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.pack import DRAFT, Pack
@@ -44,6 +54,8 @@ class Exhibit(NamedTuple):
     confidential: bool = False
     scanned: bool = False
     statement: bool = False
+    masks: tuple[Range, ...] = ()
+    """Where it was masked when the places of the case's readings were counted."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +86,12 @@ class Submission:
                 f"{MAX_CHARACTERS:,} characters. Leave out what does not bear on the decision."
             )
 
+    def with_documents(self, pack: Pack, more: Iterable[Exhibit]) -> "Submission":
+        exhibits = list(self.documents)
+        for it in more:
+            exhibits.append(it._replace(id=free_id(it.id, pack, [one.id for one in exhibits])))
+        return replace(self, documents=tuple(exhibits))
+
     def sealed(
         self, pack: Pack, salt: Callable[[object], Opening]
     ) -> tuple[Case, dict[str, Opening]]:
@@ -89,35 +107,42 @@ class Submission:
             return masks(text, pack, self.facts, self.particulars)
 
         taken = [it.id for it in self.documents]
+        remasked: dict[str, tuple[Sequence[Range], Sequence[Range]]] = {}
+
+        def place(it: Place) -> Place:
+            both = remasked.get(it.document, ((), ()))
+            return Place(it.document, moved(it.start, *both), moved(it.end, *both))
 
         def document(it: Exhibit) -> Document:
             words = it.id.replace("_", " ")
             fixed = it.statement or named_as(pack, it.id)
             if self.particulars and not fixed and (named := hide(words)):
                 # Models are shown ids, and a file is often named after the person.
-                rest = masked(Document("", text=words, masked=named)).replace(MASK, " ")
+                rest = marked(words, named)[0].replace(MASK, " ")
                 taken.append(free_id(rest, pack, taken))
                 it = it._replace(id=taken[-1], title=it.title or words)
             hidden, titled = hide(it.text), hide(it.title) or hide(it.title.replace("_", " "))
-            whole = Document(
-                it.id,
-                it.title,
-                it.text,
-                scanned=it.scanned,
-                masked=hidden,
-                masked_title=bool(titled),
-                incomplete=NOT_READ in it.text,
-                statement=it.statement,
+            text, marks = marked(it.text, hidden)
+            plain = Document(
+                it.id, scanned=it.scanned, incomplete=NOT_READ in it.text, statement=it.statement
             )
-            if not it.confidential:
-                return whole
+            if it.confidential:
+                return structs.replace(
+                    plain,
+                    title=it.title and mark_of(seal({"words": it.title})),
+                    seal=seal(it.text),
+                    masked_seal=seal(text) if hidden else None,
+                    masked_title=bool(titled),
+                )
+            if hidden != it.masks:
+                remasked[it.id] = it.masks, hidden
+            secrets = [it.title, *(it.text[start:end] for start, end in hidden)]
             return structs.replace(
-                whole,
-                title=it.title and mark_of(seal({"words": it.title})),
-                text="",
-                seal=seal(it.text),
-                masked=(),
-                masked_seal=seal(masked(whole)) if hidden else None,
+                plain,
+                title=marked(it.title, titled)[0],
+                text=text,
+                masked=tuple(marks),
+                hidden=seal(secrets) if hidden or titled else None,
             )
 
         given = [(fact, self.facts[fact.id]) for fact in pack.facts if fact.id in self.facts]
@@ -133,6 +158,11 @@ class Submission:
             particulars=seal(dict(self.particulars)) if self.particulars else None,
             **{name: getattr(self, name) for name in _CARRIED},
         )
+        if remasked:
+            readings = (
+                structs.replace(it, places=tuple(map(place, it.places))) for it in case.readings
+            )
+            case = structs.replace(case, readings=tuple(readings))
         return case, openings
 
 
@@ -144,21 +174,22 @@ def unsealed(case: Case, openings: Openings) -> Submission:
         id=case.id,
         facts={it.id: it.value for it in case.facts}
         | {it.id: openings[it.seal].value for it in case.protected},
-        documents=tuple(
-            Exhibit(
-                it.id,
-                openings[it.seal].value if it.seal else it.text,
-                opened(it.title, openings) if it.seal else it.title,
-                confidential=bool(it.seal),
-                scanned=it.scanned,
-                statement=it.statement or it.id.startswith(STATEMENT),  # As version 1 knew it.
-            )
-            for it in case.documents
-        ),
+        documents=tuple(_whole(it, openings) for it in case.documents),
         draft=case.draft,
         particulars=openings[case.particulars].value if case.particulars else {},
         **{name: getattr(case, name) for name in _CARRIED},
     )
+
+
+def _whole(it: Document, openings: Openings) -> Exhibit:
+    title, text, ranges = it.title, it.text, list[Range]()
+    if it.seal:
+        title, text = opened(it.title, openings), openings[it.seal].value
+    elif it.hidden:
+        title, *words = openings[it.hidden].value
+        text, ranges = replaced(it.text, it.masked, words)
+    statement = it.statement or it.id.startswith(STATEMENT)  # As version 1 knew it.
+    return Exhibit(it.id, text, title, bool(it.seal), it.scanned, statement, tuple(ranges))
 
 
 def parts_of(node: Node) -> dict[str, Node]:

@@ -1,4 +1,4 @@
-"""A case's documents as seats are shown them: masked, in numbered lines, or as cited passages."""
+"""A case's documents as seats are shown them: in numbered lines, or as cited passages."""
 
 import re
 from bisect import bisect_left
@@ -34,25 +34,11 @@ def lines_of(documents: Iterable[Document]) -> list[Place]:
     return [Place(it.id, *line.span()) for it in documents for line in _LINE.finditer(it.text)]
 
 
-def _masks(document: Document, start: int, end: int) -> Sequence[tuple[int, int]]:
-    """Return the masks that touch some characters. A document has them in order."""
+def is_masked(document: Document, start: int, end: int) -> bool:
+    """Say whether some characters touch a mark. A document has its marks in order."""
     every = document.masked
     first = bisect_left(every, start + 1, key=lambda it: it[1])
-    return every[first : bisect_left(every, end, key=lambda it: it[0])]
-
-
-def is_masked(document: Document, start: int, end: int) -> bool:
-    return bool(_masks(document, start, end))
-
-
-def masked(document: Document, start: int = 0, end: int | None = None) -> str:
-    """Return part of a document as a model may see it. No mask shows how much it hides."""
-    end = len(document.text) if end is None else end
-    parts = []
-    for begin, stop in _masks(document, start, end):
-        parts += [document.text[start : max(begin, start)], MASK]
-        start = min(stop, end)
-    return "".join([*parts, document.text[start:end]])
+    return first < bisect_left(every, end, key=lambda it: it[0])
 
 
 def too_long_to_carry(documents: Sequence[Document]) -> list[str]:
@@ -90,7 +76,7 @@ def _joined(places: Sequence[Place]) -> Iterator[Place]:
 
 def excerpt(document: Document, passages: Iterable[Place]) -> str:
     own = (it for it in passages if it.document == document.id)
-    return GAP.join(["", *(masked(document, it.start, it.end) for it in own), ""]).strip()
+    return GAP.join(["", *(document.text[it.start : it.end] for it in own), ""]).strip()
 
 
 def lines_at(places: Iterable[Place], lines: Iterable[Place]) -> list[Place]:

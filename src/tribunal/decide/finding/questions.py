@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from tribunal.decide.case import Confirmation, Document, FactReading, Place
+from tribunal.decide.decided import unproved
 from tribunal.decide.files.case_file import Submission
 from tribunal.decide.files.facts import correct_facts, spelt_list
 from tribunal.decide.finding.lines import evidence
@@ -13,7 +14,7 @@ from tribunal.decide.finding.pointing import looked_for, unchecked
 from tribunal.decide.pack import Fact, Pack
 from tribunal.decide.policy import PATH
 from tribunal.decide.reading.cues import cued
-from tribunal.decide.reading.spots import Spot, labelled, spots
+from tribunal.decide.reading.spots import Spot, labelled, spots, strays
 from tribunal.decide.reasons import MOST_REREAD
 from tribunal.decide.rules.reading import Reading
 from tribunal.decide.worksheet import Worksheet
@@ -26,7 +27,7 @@ MOST_CANDIDATES = 12
 
 def questions(sheet: Worksheet, unread: bool) -> list[str]:
     """Name the facts that a person can settle. `unread` documents add the adverse ones."""
-    policy, asked = sheet.policy, set(sheet.case.disputed)
+    policy, asked = sheet.policy, {*sheet.case.disputed, *unproved(sheet.case)}
     lacking = (it.subject for it in sheet.doubts if it.cause in ("missing", "absent", "band"))
     asked |= {path[1] if (path := PATH.fullmatch(name)) else name for name in lacking}
     asked |= _contradicted(sheet)
@@ -47,20 +48,33 @@ def _contradicted(sheet: Worksheet) -> set[str]:
 
 def candidates(sheet: Worksheet, name: str) -> list[FactReading]:
     """Return what the seats read, or if they read nothing, the values that code sees."""
-    if read := [it for it in sheet.case.readings if it.fact == name and it.places]:
+    read = [it for it in sheet.case.readings if it.fact == name and it.places]
+    if any(it.seats for it in read):
         return read
     fact, documents = sheet.policy.facts[name], _sources(sheet, name)
     if len(fact.fields) == 1 and fact.fields[0].cues:
-        return _cued_list(fact, documents)
-    places: dict[str, dict[Place, None]] = {}
+        return read or _cued_list(fact, documents)
+    places = {it.value: dict.fromkeys(it.places) for it in read}
     # Where an amount may well not be given at all, a bare number is no candidate for it.
     bare = fact.kind != "money" or name not in sheet.unsought
-    for find in (labelled, _signed, *[spots] * bare, _cued):
+    for find in (labelled, _signed, *[_tied] * bare, _cued):
         for document in documents:
             for spot in find(document.text, fact, sheet.pack):
                 for value in spot.values:
                     places.setdefault(value, {})[Place(document.id, spot.start, spot.end)] = None
     return [FactReading(name, it, (*places[it],)[:5]) for it in list(places)[:MOST_CANDIDATES]]
+
+
+def labelled_values(sheet: Worksheet, name: str) -> list[list[str]]:
+    """Return what each document that labels a fact gives for it, the likeliest first."""
+    fact = sheet.policy.facts[name]
+    found = (labelled(it.text, fact, sheet.pack) for it in _sources(sheet, name))
+    return [values for its in found if (values := [value for it in its for value in it.values])]
+
+
+def _tied(text: str, fact: Fact, pack: Pack) -> list[Spot]:
+    stray = strays(text, fact, pack)
+    return [it for it in spots(text, fact, pack) if it.start not in stray]
 
 
 def _sources(sheet: Worksheet, name: str) -> list[Document]:
@@ -119,7 +133,7 @@ def noticed(sheet: Worksheet) -> list[FactReading]:
 
 
 def answered(
-    sheet: Worksheet, filed: Submission, answers: Node, by: str, unread: bool
+    sheet: Worksheet, filed: Submission, answers: Node, by: str, unread: bool, note: str = ""
 ) -> Submission:
     """Return a case with a person's answers. `filed` is the sheet's case, with nothing withheld."""
     named = [
@@ -145,7 +159,7 @@ def answered(
         ),
         confirmed=(
             *(it for it in filed.confirmed if it.fact not in named),
-            *(Confirmation(name, by, seen) for name in named),
+            *(Confirmation(name, by, seen, note) for name in named),
         ),
     )
 

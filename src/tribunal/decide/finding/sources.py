@@ -35,8 +35,9 @@ def _source(sheet: Worksheet, name: str, value: str) -> Source:
     where = listed(list(dict.fromkeys(titles[it.document] for it in places)))
     seats = len({seat for it in backing for seat in it.seats})
     read = f"in {where} by {seats} seat{'s' * (seats != 1)}"
-    if by := [it.by for it in case.confirmed if it.fact == name]:
-        said = f"confirmed by {by[0]}" + f", from {where}" * bool(places)
+    if word := next((it for it in case.confirmed if it.fact == name), None):
+        said = f"confirmed by {word.by}" + f", from {where}" * bool(places)
+        said += f", who noted: {word.note}" * bool(word.note)
         return Source(value, "confirmed", said, places, dissent)
     if name in case.found:
         return Source(value, "found", f"found {read}", places, dissent)

@@ -28,6 +28,7 @@ class FinalDecision:
     """That of the sign-off, if there is one, and else of the hearing."""
     particulars: Mapping[str, str]
     """The fields that the case gave."""
+    appealed: bool
     replaces: str | None
     """The hearing of the case's last decision before this one."""
 

@@ -112,7 +112,7 @@ def _values(templates: list[str], decision: FinalDecision, form: Form) -> dict[s
     used = dict.fromkeys(name for text in templates for name in PLACEHOLDER.findall(text))
     facts = [name for name in used if name in sheet.values]
     if unknown := [name for name in facts if sheet.values[name] is None]:
-        command = f"appeal {decision.account.run} --fact NAME=VALUE"
+        command = f"appeal {decision.account.run} --fact NAME=VALUE --statement TEXT"
         raise InputError(
             f"The notice needs the {sheet.labels(unknown)}, which the record lacks."
             + hint("Supply the facts with {}.", command, "appeal", "Supply the facts in an appeal.")
@@ -190,6 +190,8 @@ def _making(decision: FinalDecision) -> Iterator[str]:
         )
     if account.appeal_of:
         yield f"It follows an appeal, and replaces the result in record {account.appeal_of}."
+    elif decision.appealed:
+        yield "It follows an appeal."
     if decision.replaces not in (None, account.appeal_of):
         yield f"It replaces the decision in record {decision.replaces}."
     yield (

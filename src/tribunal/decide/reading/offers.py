@@ -9,12 +9,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tribunal.decide.case import Document, Place
-from tribunal.decide.finding.lines import masked
 from tribunal.decide.finding.pointing import Way
 from tribunal.decide.pack import Fact, Pack
-from tribunal.decide.reading.amounts import amounts_in
-from tribunal.decide.reading.cells import grid_of
-from tribunal.decide.reading.spots import Spot, labelled
+from tribunal.decide.reading.spots import Spot, spots, strays
 from tribunal.hearing.replies import Schema, many, one_of
 
 ABSENT = "not stated"
@@ -23,7 +20,6 @@ _UNCLEAR = ("stated otherwise", "given different values")
 
 _LONGEST_LABEL = 60
 _CENTS = re.compile(r"[.,][0-9]{2}$")
-_FIELD = re.compile(r"(?:[:|\t]| {2}) *$"), re.compile(r" *(?:$|[|\t])| {2}")
 _WORD = re.compile(r"(?<!\S)\[?[^\W\d_]{2}")
 
 
@@ -35,22 +31,10 @@ def choice_among(answers: Iterable[str], most: int) -> Schema:
 
 
 def unlikely(text: str, fact: Fact, pack: Pack) -> set[int]:
-    """Return where the numbers start that are not worth offering, such as a postcode or a count.
-
-    In a document that writes its money with cents, a whole number with no sign is offered as money
-    only under the fact's name, or as the whole of a field.
-    """
-    grid, signs = grid_of(text), pack.documents.currency_signs if pack.documents else ()
-    amounts = amounts_in(grid.text, (pack.currency, *signs)) if fact.kind == "money" else ()
-    if not any(_CENTS.search(it.spellings[0]) for it in amounts):
-        return set()
-    named = {it.start for it in labelled(text, fact, pack)}
-    bare = (it for it in amounts if not it.priced and it.start not in named)
-    return {
-        it.start
-        for it in bare
-        if not (_FIELD[0].search(grid.before(it.start)) and _FIELD[1].match(it.tail))
-    }
+    """Return the strays that a seat is not offered: those beside money that has its cents."""
+    priced = spots(text, fact, pack) if fact.kind == "money" else ()
+    cents = any(_CENTS.search(text, it.start, it.end) for it in priced)
+    return strays(text, fact, pack) if cents else set()
 
 
 def answer_for(way: Way, document: Document, number: int, spot: Spot, near: Sequence[Place]) -> str:
@@ -61,7 +45,7 @@ def answer_for(way: Way, document: Document, number: int, spot: Spot, near: Sequ
     if way == "choosing":
         return value
     labelled = _WORD.search(document.text[near[-1].start : spot.start])
-    label = masked(document, near[-1 if labelled else 0].start, spot.start)
+    label = document.text[near[-1 if labelled else 0].start : spot.start]
     if label[_LONGEST_LABEL:]:
         label = label[-_LONGEST_LABEL:].partition(" ")[2]
     # A model that begins with a value's digit would be held to any line that begins with the same.

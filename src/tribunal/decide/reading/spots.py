@@ -3,6 +3,7 @@
 A seat only points at one of them, so no value enters a case that its document does not hold.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from tribunal.decide.pack import Documents, Fact, Pack
 from tribunal.decide.reading.amounts import Amount, amounts_in, decimal_marks
 from tribunal.decide.reading.cells import Grid, grid_of
 from tribunal.decide.reading.days import days_in, moments_in
-from tribunal.decide.reading.labels import labels_at
+from tribunal.decide.reading.labels import labels_at, names_of, words_in
 from tribunal.decide.reading.measures import mismeasured
 from tribunal.decide.reading.options import choices_in, truths_in
 from tribunal.intake.conventions import BadValue, Conventions, DecimalMark, RatioUnit
@@ -24,6 +25,7 @@ from tribunal.intake.values import Value
 from tribunal.values.kinds import DATED, NUMERIC, Kind
 
 _LARGEST_PERCENTAGE = 200
+_FIELD = re.compile(r"(?:[:|\t]| {2}) *$"), re.compile(r" *(?:$|[|\t])| {2}")
 
 
 class Spot(NamedTuple):
@@ -50,6 +52,26 @@ def labelled(text: str, fact: Fact, pack: Pack) -> list[Spot]:
         ):
             fits[spot] = not spot.values, fit.strays + fit.others, fit.brevity
     return sorted(fits, key=fits.__getitem__)
+
+
+def strays(text: str, fact: Fact, pack: Pack) -> set[int]:
+    """Return where the numbers start that nothing ties to a fact, such as a postcode or a count.
+
+    Each is whole, has no sign, and is neither beside one of the fact's names nor a field by itself.
+    """
+    if fact.kind not in NUMERIC:
+        return set()
+    grid, signs = grid_of(text), pack.documents.currency_signs if pack.documents else ()
+    named = {it.start for it in labelled(text, fact, pack)}
+    words = {word for name in names_of(fact) for word in name}
+
+    def tied(it: Amount) -> bool:
+        field = _FIELD[0].search(grid.before(it.start)) and _FIELD[1].match(it.tail)
+        counts = words.intersection(word for word, _ in words_in(it.tail)[:2])
+        return it.priced or it.percent or bool(counts or (field and fact.kind != "ratio"))
+
+    amounts = amounts_in(grid.text, (pack.currency, *signs))
+    return {it.start for it in amounts if not tied(it)} - named
 
 
 @lru_cache(maxsize=256)

@@ -43,6 +43,8 @@ def verify(
     if os.path.exists(path) or not target.removeprefix("run_").isalnum():
         as_page = path.name.lower().endswith(SUFFIXES)
         data = read_bytes(path, limit=MAX_BYTES)
+        if data.startswith(b'[{"bundle":'):
+            raise InputError(f"{target} is part of a period's package. Verify the whole ZIP file.")
         return verify_bytes(data, head, trust, as_page=as_page, scored=scored)
     return verify_stored(installation, target, head, trust, scored=scored)
 

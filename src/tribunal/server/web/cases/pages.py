@@ -9,10 +9,12 @@ from tribunal.actions.cases.filing import CaseBody
 from tribunal.actions.cases.packs import PackDetail
 from tribunal.actions.cases.showing import CaseStanding
 from tribunal.actions.records.runs import Hearing
-from tribunal.decide.explanation import explain, results_shown
+from tribunal.decide.decided import decided_on, passed_over, unproved
+from tribunal.decide.explanation import Explanation, explain, results_shown
 from tribunal.decide.notice.fields import blanks_of
 from tribunal.decide.page.exhibits import provenance_of
 from tribunal.decide.signature import barred, own_words
+from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import NotFound
 from tribunal.intake.names import shown
 from tribunal.server.web.cases.forms import typed
@@ -53,7 +55,19 @@ async def _sign(visit: Visit) -> Response:
     visit.need("list_docket")
     heard = await _hearing_of(visit)
     opinion = own_words(heard["sheet"], heard["account"])
-    return await visit.render("sign.html", opinion=opinion, barred=barred, **heard)
+    bases = await visit.server.in_thread(_bases, heard["sheet"], visit.caller.name)
+    return await visit.render("sign.html", opinion=opinion, barred=barred, bases=bases, **heard)
+
+
+def _bases(sheet: Worksheet, signer: str) -> dict[str, tuple[Worksheet, Explanation, str]]:
+    """For each outcome, the case as its signature would take it, and what that means for claims."""
+    bases = {}
+    for it in sheet.pack.outcomes:
+        basis, claims = decided_on(sheet, it.id, signer), sheet.labels(unproved(sheet.case))
+        verb = "rejects" if passed_over(sheet, basis) else "accepts"
+        said = f"This {verb} the correction of the {claims}, which nothing has borne out."
+        bases[it.id] = basis, explain(basis), said * bool(claims)
+    return bases
 
 
 @page("/runs/{run}/confirm")

@@ -1,16 +1,19 @@
 """What the page on which a person settles facts shows: each question, and the marked documents."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
+from unicodedata import category
 
 from tribunal.decide.case import Document, FactReading, Place
 from tribunal.decide.files.facts import may_be_struck, nested
 from tribunal.decide.finding.lines import evidence
-from tribunal.decide.finding.questions import candidates
+from tribunal.decide.finding.questions import candidates, labelled_values
 from tribunal.decide.finding.telling import ShownReading, shown_reading
 from tribunal.decide.pack import Fact
 from tribunal.decide.worksheet import Worksheet
 from tribunal.server.web.cases.forms import as_typed
+from tribunal.values.kinds import NUMERIC
 
 FOREMOST = 3
 """Of the values that only code sees, this many are in view at first."""
@@ -32,6 +35,7 @@ class Question(NamedTuple):
     foremost: int
     """How many of them are in view at first."""
     may_be_absent: bool
+    warning: str
 
 
 class Stretch(NamedTuple):
@@ -55,7 +59,13 @@ def facts_to_check(sheet: Worksheet, names: Sequence[str]) -> FactsToCheck:
         for excerpt in offer.shown.excerpts:
             offered.setdefault(excerpt.place, []).append(offer)
     anchors = {place: f"place-{at}" for at, place in enumerate(offered)}
+    if questions[1:]:  # A button for every amount and every fact would bury the text.
+        likely = {offer.id for it in questions for offer in it.offers[: it.foremost]}
+        offered = {at: [it for it in its if it.id in likely] for at, its in offered.items()}
     documents = evidence(sheet.pack, sheet.case)
+    # What an appellant has just sent comes first.
+    start = max((at for at, it in enumerate(documents) if it.statement), default=0)
+    documents = documents[start:] + documents[:start]
     return FactsToCheck(
         questions, [(it, [*_marked(it, offered, anchors)]) for it in documents], anchors
     )
@@ -69,11 +79,21 @@ def _question(sheet: Worksheet, name: str, number: int) -> Question:
     if filed is not None and all(it.value != filed for it in readings):
         readings.append(FactReading(name, filed))
     earlier = [it for it in case.readings if it.fact == name and it.earlier]
-    readings += [it for it in earlier if it.value]
-    glimpsed = [it for it in readings if it.places and not it.seats and it.value != filed]
-    readings = [it for it in readings if it not in glimpsed[FOREMOST:]]
+    before = {it.value for it in earlier} - {None}
+    readings += [it for it in earlier if it.value in before - {one.value for one in readings}]
+    glimpsed = [it for it in readings if it.places and not it.seats]
+    glimpsed = [it for it in glimpsed if it.value not in (filed, *before)]
+    named, warning = labelled_values(sheet, name), ""
+    # Any document is full of numbers, so only one that it labels as the fact is put forward.
+    likely = [it for it in glimpsed if fact.kind not in NUMERIC or it.value in {*chain(*named)}]
+    folded = [it for it in glimpsed if it not in likely[:FOREMOST]]
+    readings = [it for it in readings if it not in folded]
+    if len({values[0] for values in named}) > 1:
+        warning = "The documents give different values."
+    elif fact.kind in NUMERIC and case.documents and not any(it.places for it in readings):
+        warning = "No document labels a value as this. It may be missing, or need working out."
     foremost, offers = len(readings), []
-    for at, it in enumerate(readings + glimpsed[FOREMOST:]):
+    for at, it in enumerate(readings + folded):
         shown, typed = shown_reading(sheet, it), None
         if it.value is not None:
             typed = as_typed(fact, nested({name: it.value}, sheet.pack)[name])
@@ -82,8 +102,10 @@ def _question(sheet: Worksheet, name: str, number: int) -> Question:
             shown = shown._replace(
                 backing=f"{'corrected on appeal' if earlier else 'filed'}, {rest}"
             )
+        elif it.value in before and not it.earlier:
+            shown = shown._replace(backing=f"what stood before the appeal, and {shown.backing}")
         offers.append(Offer(f"offer-{number}-{at}", fact, shown, typed))
-    return Question(fact, offers, foremost, may_be_struck(fact))
+    return Question(fact, offers, foremost, may_be_struck(fact), warning)
 
 
 def _marked(
@@ -100,11 +122,13 @@ def _marked(
         reached = max(reached, place.end)
     reached = 0
     for places in marks:
-        yield Stretch(document.text[reached : places[0].start])
+        start = places[0].start
+        start -= start > reached and category(document.text[start - 1]) == "Sc"  # Its sign.
+        yield Stretch(document.text[reached:start])
         reached = max(it.end for it in places)
         offers = {it.id: it for place in places for it in offered[place]}.values()
         yield Stretch(
-            document.text[places[0].start : reached],
+            document.text[start:reached],
             [anchors[it] for it in places],
             [it for it in offers if it.typed is not None and not it.fact.fields],
         )

@@ -7,8 +7,9 @@ from starlette.responses import Response
 
 from tribunal.actions.action import Download
 from tribunal.actions.cases import own_appeal
-from tribunal.actions.cases.concerned import MOST_APPEALS, OwnCase, as_reader
+from tribunal.actions.cases.concerned import MOST_APPEALS, FinalWord, OwnCase, as_reader
 from tribunal.actions.records.runs import Record
+from tribunal.decide.decided import decided_on
 from tribunal.decide.explanation import explain
 from tribunal.decide.files.facts import nested
 from tribunal.decide.finding.sources import sources_of
@@ -25,7 +26,7 @@ async def own_page(visit: Visit) -> Response:
     if case.final:
         run_id = case.final.hearing_id
         record = await _reading(visit, run_id).perform("get_run", runId=run_id)
-        facts = await visit.server.in_thread(_facts_in, record)
+        facts = await visit.server.in_thread(_facts_in, record, case.final)
     return await visit.render(
         "concerned/page.html",
         case=case,
@@ -58,8 +59,8 @@ def _reading(visit: Visit, run_id: str) -> Visit:
     return replace(visit, caller=as_reader(visit.caller, run_id))
 
 
-def _facts_in(record: Record) -> dict[str, Any]:
-    pack = (sheet := sheet_in(record)).pack
+def _facts_in(record: Record, final: FinalWord) -> dict[str, Any]:
+    pack = (sheet := decided_on(sheet_in(record), final.outcome, final.signed_by)).pack
     return {
         "pack": pack,
         "shown": {it.name: it for it in explain(sheet).facts},

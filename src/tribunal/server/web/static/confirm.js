@@ -1,11 +1,13 @@
 // Settling facts. A candidate fills in its fact, and where there is only one question, confirms it.
 import { Refusal, attempt, keepTyped, onSubmit } from "./api.js";
+import { documents } from "./documents.js";
 import { announce } from "./dom.js";
 import { file } from "./filing.js";
 import { factsOf, fill } from "./lists.js";
 
 const form = document.getElementById("confirm");
-const confirm = (facts) => file(form, `/api/runs/${form.dataset.run}/confirm`, { facts });
+const [address, late] = [`/api/runs/${form.dataset.run}/confirm`, document.getElementById("late")];
+const confirm = (facts) => file(form, address, { facts, note: form.elements.note.value.trim() });
 
 function showChosen(question, chosen) {
   for (const { id } of question.querySelectorAll("[data-fact]")) {
@@ -33,6 +35,7 @@ document.querySelector(".checking").addEventListener("click", ({ target }) => {
 
 form.addEventListener("input", ({ target }) => {
   const question = target.closest("[data-question]");
+  if (!question) return;
   if (!("alone" in form.dataset)) showChosen(question);
   const struck = question.querySelector("[name=struck]");
   if (struck && target !== struck) struck.checked = false;
@@ -44,6 +47,12 @@ onSubmit(form, async ({ struck = [] }) => {
   for (const name of struck) facts[name] = "none";
   if (!Object.keys(facts).length) throw new Refusal("Choose a value, or type one in.");
   await confirm(facts);
+});
+
+onSubmit(late, async () => {
+  const added = await documents();
+  if (!added.length) throw new Refusal("Upload a file, or paste its text.");
+  await file(late, address, { documents: added });
 });
 
 // A long document opens at the best candidate that it holds.

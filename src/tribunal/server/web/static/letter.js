@@ -2,7 +2,7 @@
 import { Refusal, download, onSubmit, post } from "./api.js";
 import { announce, redraw } from "./dom.js";
 
-const [form, text, lacks] = ["letter", "preview", "lacks"].map((id) => document.getElementById(id));
+const [form, text, lacks, saved] = ["letter", "preview", "lacks", "saved"].map((id) => document.getElementById(id));
 const address = `/api/runs/${form.dataset.run}`;
 const inputs = [...form.querySelectorAll("input")];
 const changed = () => Object.fromEntries(inputs.filter((it) => it.value !== it.defaultValue).map((it) => [it.name, it.value]));
@@ -23,6 +23,7 @@ async function preview(fields) {
 }
 
 form.addEventListener("input", () => {
+  saved.textContent = "";
   clearTimeout(timer);
   timer = setTimeout(() => preview(changed()), 300);
 });
@@ -32,6 +33,9 @@ onSubmit(form, async (_, { value }) => {
   const [fields, seen] = [changed(), digest];
   const letter = await preview(fields);
   if (letter.fault) throw letter.fault;
+  await post(`${address}/letter/fields`, { fields });
+  saved.textContent = "Saved.";
+  if (value === "saved") return;
   if (!letter.text) throw new Refusal("Fill this in.", { field: letter.lacks[0] });
   if (letter.digest !== seen) throw new Refusal("The letter has just changed. Read it, and press again.");
   if (value === "sent") {

@@ -28,6 +28,7 @@ async function take(stretch) {
   const found = root.querySelector(".exhibit") ? ["the-case", "reckoning"] : [];
   await redraw("standing", "reasons", "record", ...found);
   root.classList.remove("open");
+  root.classList.toggle("unseated", "unseated" in document.getElementById("standing").dataset);
   offerRecord(run);
 }
 
