@@ -414,11 +414,13 @@ def test_what_would_change_an_outcome_is_said_only_if_it_would(grounds, facts, s
             "for some item in the bags, its \u201cfragile\u201d is yes",
         ),
         ("min(d, add_days(d, -1))", "date", "the earlier of the d and (the d less 1 day)"),
+        ("add_days(d, grace_days)", "date", "the d plus the grace days"),
     ],
 )
 def test_a_formula_is_put_in_words_that_mean_the_same(formula, kind, words):
     figures = json.dumps({"it": {"type": kind, "formula": formula}})
-    pack = pack_of(f"facts: {BAGS[:-1]}, pay: money, n: integer, d: date}}\nfigures: {figures}")
+    more = "pay: money, n: integer, d: date, grace_days: integer"
+    pack = pack_of(f"facts: {BAGS[:-1]}, {more}}}\nfigures: {figures}")
     assert next(steps_of(sheet_for(pack))).how == words
 
 

@@ -211,7 +211,7 @@ grounds:
 @pytest.mark.parametrize(
     ("days", "outcome", "advice"),
     [
-        (9, "part", "opened being \u201cno\u201d."),
+        (9, "part", "the answer on \u201copened\u201d being \u201cno\u201d."),
         (40, "refuse", "overdue below 1. The decision would then be less severe."),
     ],
 )

@@ -1,9 +1,13 @@
 """A pack's clocks, as the command shows them."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from tests.batch.tables import column
 from tests.desk.refunds import SIGNER, clocks, install
+from tests.support.service import loan_case
 
 
 def test_clocks_follow_a_case_to_the_end_of_its_appeal(backend, ask, command, file, today):
@@ -50,6 +54,18 @@ def test_each_way_of_counting(ask, file, today, clock, due):
     today("2027-02-01 09:00")
     file("a", "refund")
     assert clocks(ask, "a") == [("decide", "met", due)]
+
+
+def test_a_lenders_thirty_days_run_from_the_completed_application(ask, command, today):
+    today("2027-02-01 09:00")
+    for id, more, due in (
+        ("a", {}, "2027-03-03"),
+        ("b", {"completed_on": "2027-01-10"}, "2027-02-09"),
+    ):
+        Path("case.json").write_text(json.dumps(loan_case(id, **more)))
+        ask("decide", "case.json")
+        assert clocks(ask, id) == [("notify", "due", due)]
+    assert "`tribunal case show b` gives its runs" in command("show", "b", code=2).output
 
 
 @pytest.mark.parametrize(

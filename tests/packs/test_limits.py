@@ -11,7 +11,7 @@ from tribunal.decide.files.library import BUILT_IN
 from tribunal.errors import InputError
 
 FLIGHT = "flight-compensation"
-LEAVES, ARRIVES = datetime(2026, 3, 4, 8), datetime(2026, 3, 4, 10)
+LEAVES, ARRIVES = (datetime.fromisoformat(f"2026-03-04 {it}:00+01:00") for it in ("08", "10"))
 
 
 @cache
@@ -113,9 +113,14 @@ def test_the_regulation_covers_only_its_own_passengers(changed, example, facts, 
     assert (account.status, account.grounds) == ("decided", (ground,))
 
 
-def test_a_delay_with_no_zone_counts_the_hour_that_the_clocks_skip(changed):
-    night = {"due_to_arrive": "2026-03-29 01:00", "arrived": "2026-03-29 04:30"}
-    assert paid(changed(FLIGHT, "late-the-same-day", **night)) == 0
+def test_a_delay_goes_by_the_airports_own_clocks_and_no_zone_is_guessed(changed):
+    def night(zone):
+        times = {"due_to_arrive": f"2026-03-29 01:00 {zone}", "arrived": f"2026-03-29 04:30 {zone}"}
+        return paid(changed(FLIGHT, "late-the-same-day", **times))
+
+    assert (night("Europe/Paris"), night("America/New_York")) == (0, 400)
+    with pytest.raises(InputError, match="zone"):
+        night("")
 
 
 @pytest.mark.parametrize(

@@ -42,8 +42,6 @@ def test_commands_give_the_answers_that_they_gave(release, in_either):
     for it in (it for said in kept.values() for it in said.get("findings", ())):
         if it["check"] in ("page", "readings", "report") and release.name != VERSION:
             it["status"] = "not_checked"  # Only the edition that made them can check these.
-        if it["check"] == "guard" and in_either.startswith("postgres"):
-            it["status"] = "not_checked"  # Its heads name no machine, and several may share this.
     if release.name == FIRST:  # A denial with an unread document now waits.
         tried = kept["pack test files/lending-adverse-action.yaml"]["examples"]
         (it,) = (it for it in tried if it["example"] == "orders-in-a-letter")

@@ -4,6 +4,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import pytest
+
 from tests.decide.test_finding import readers
 from tests.support.hearings import ballot
 from tests.support.service import loan_case, serving, until, upload
@@ -87,9 +89,8 @@ def test_a_double_submit_lodges_one_appeal_and_a_case_takes_three(service):
     assert "has had 3 appeals" in refused.json()["error"]
 
 
-def test_what_is_too_large_too_frequent_or_not_theirs_to_choose_is_refused(service, monkeypatch):
+def test_what_is_too_large_too_frequent_or_not_theirs_to_choose_is_refused(service):
     run, person, _ = linked(service)
-    monkeypatch.setattr(extras, "_OCR", ("not_installed",))
 
     def refusal(**more):
         return person.post(APPEAL, json={"hearingId": run, "statement": "No."} | more).json()[
@@ -102,7 +103,7 @@ def test_what_is_too_large_too_frequent_or_not_theirs_to_choose_is_refused(servi
     assert "at most 5 files" in refusal(files=[REPORT] * 6)
     assert "20 MB" in refusal(files=[upload("a.txt", b"x" * (20 * 2**20 + 1))])
     assert "100,000 characters" in refusal(files=[upload("a.txt", b"word " * 20_001)])
-    assert "cannot be read here" in refusal(files=[upload("a.png", b"\x89PNG")])
+    assert "Save it as JPEG" in refusal(files=[upload("a.heic", b"\0\0\0\x18ftypheic")])
     assert "plays no part" in refusal(facts={"race": "x"})
     for _ in range(5):
         assert "credit_score" in refusal(facts={"credit_score": "high"})
@@ -110,6 +111,30 @@ def test_what_is_too_large_too_frequent_or_not_theirs_to_choose_is_refused(servi
     assert person.read("/api/own-case")["appeal"] is None
     too_long = service.operator.post(f"/api/runs/{run}/link", json={"hours": 24 * 91})
     assert "90 days" in too_long.json()["error"]
+
+
+def test_what_they_send_is_kept_for_the_signer_until_it_is_erased(service, monkeypatch):
+    (run, person, _), api = linked(service), service.operator
+    monkeypatch.setattr(extras, "_OCR", ("not_installed",))
+    files = [upload("<b>.png", photograph := b"\x89PNG of a dent"), REPORT]
+    appeal = person.send_json(APPEAL, hearingId=run, statement="See.", files=files)["runId"]
+    api.settled(appeal)
+    kept = api.read(f"/api/runs/{appeal}/documents")["originals"]
+    assert [(it["number"], it["name"]) for it in kept] == [(1, "<b>.png"), (2, "report.txt")]
+    address, page = f"/api/runs/{appeal}/originals/1", api.get(f"/runs/{appeal}/sign").text
+    assert (address in page, "<b>.png" in page, "was not read" in page) == (True, False, True)
+    sent = api.get(address)
+    assert (sent.content, sent.headers["content-type"]) == (photograph, "application/octet-stream")
+    assert service.holder("auditor").get(address).status_code == 403
+    api.send_json(f"/api/runs/{run}/erase", reason="At their request.")
+    assert api.get(address).status_code == 404
+
+
+@pytest.mark.parametrize(("name", "start"), [("Avery", b"%PDF"), ("\u05d3\u05df", b"A bank")])
+def test_their_letter_is_a_pdf_if_one_can_draw_it(service, name, start):
+    fields = {"sender": "A bank", "sender_address": "Here", "contact": "Us", "recipient": name}
+    path = linked(service, loan_case() | {"notice": fields})[2]
+    assert service.client().get(f"{path}/download/letter").content.startswith(start)
 
 
 def test_models_hear_it_within_a_budget_and_their_own_document_needs_a_signature(monkeypatch):

@@ -55,6 +55,8 @@ def table(scene):
         "read_document": ("ora", {"file": upload("a.txt", b"A letter.")}, None),
         "appeal": ("ora", run | {"statement": "No.", "facts": {"height": 2}}, BAD),
         "get_own_case": ("c", {}, None),
+        "get_own_letter": ("c", {}, ABSENT),
+        "get_original": ("or", run | {"number": 1}, ABSENT),
         "appeal_own_case": ("c", {"hearingId": "run_0", "statement": "No."}, STATE),
         "confirm_facts": ("or", run | {"facts": {"credit_score": 700}}, STATE),
         "resume_run": ("ora", run, STATE),

@@ -28,7 +28,7 @@ UNNAMED = "case-0123456789ab"
 def upgraded(installation, case, history, agent):
     """Store runs, each written as `outcome[<parent][:sign|agent|erased]`, and upgrade them."""
     with installation.database.writing() as connection:
-        for table in ("additions", "desk_notes", "particulars"):
+        for table in ("additions", "originals", "desk_notes", "particulars"):
             connection.execute(sa.text(f"DROP TABLE {table}"))
         for column in ("scope", "doubted", "aside"):
             connection.execute(sa.text(f"ALTER TABLE runs DROP COLUMN {column}"))

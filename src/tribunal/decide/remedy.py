@@ -74,13 +74,18 @@ def remedy(sheet: Worksheet, outcome: Outcome) -> str:
     if found is None or found[1].id in as_bad:
         return ""
     changes, then = found
-    said = listed([f"{sheet.labels([name])} {it.words}" for name, it in changes.items()])
+    said = listed([f"{_subject(sheet, name, it)} {it.words}" for name, it in changes.items()])
     after = {
         "favourable": "",
         "referral": " A person would then decide the case.",
         "adverse": " The decision would then be less severe.",
     }
     return f"What would change this: {said}.{after[then.effect]}"
+
+
+def _subject(sheet: Worksheet, name: str, change: Change) -> str:
+    label = sheet.labels([name])
+    return f"the answer on \u201c{label}\u201d" if isinstance(change.value, bool) else label
 
 
 def _real(

@@ -37,6 +37,10 @@ _OTHER_PICTURE = re.compile(rb"....ftyp(?:hei[cfx]|mif1|avif)|BM....\0\0\0\0", r
 _KINDS = {".pdf": "PDF", ".docx": "Word file"}
 
 
+class NoText(InputError):
+    """A picture in which nothing is written."""
+
+
 class Text(NamedTuple):
     """A document, read."""
 
@@ -108,7 +112,7 @@ class _Reader:
             require_ocr(f"{place}: reading a scan or a photograph")
             if text := self._picture(data, place):
                 return text, []
-            raise InputError(
+            raise NoText(
                 f"{place}: no text was found in the picture. Take it again, or leave it out."
             )
         if _OTHER_PICTURE.match(data):

@@ -12,8 +12,8 @@ guidance: >-
   The airline must prove any defence. A flight that is brought forward by more than an hour counts
   as cancelled. A passenger whom the airline moved from another flight counts as booked and on time.
 
-# Give each time by the airport's own clock. One with no zone is read as Brussels time, which gives
-# the right span at any airport unless the clocks changed in between. So give zones for all or none.
+# Each time needs its zone, as in 2026-03-04 10:00 Europe/Lisbon, or a header such as "Arrived (UTC)".
+# If all your airports share one, copy the pack and give it to these facts as `zone`.
 # What would defeat a claim is taken not to be so, unless the case says that it is.
 facts:
   disruption: {type: text, choices: [delay, cancellation, denied boarding], required: true}
@@ -21,13 +21,13 @@ facts:
   to_eu: {type: boolean, label: arrival in the EU}
   eu_carrier: {type: boolean, label: airline's status as an EU carrier}
   distance: {type: number, min: 0, unit: km, label: great-circle distance, also: [flight distance]}
-  due_to_leave: {type: datetime, zone: Europe/Brussels, label: scheduled departure}
-  due_to_arrive: {type: datetime, zone: Europe/Brussels, label: scheduled arrival}
-  arrived: {type: datetime, zone: Europe/Brussels, label: actual arrival}
-  told: {type: datetime, zone: Europe/Brussels, optional: true, label: time of the cancellation notice}
+  due_to_leave: {type: datetime, label: scheduled departure}
+  due_to_arrive: {type: datetime, label: scheduled arrival}
+  arrived: {type: datetime, label: actual arrival}
+  told: {type: datetime, optional: true, label: time of the cancellation notice}
   rerouted: {type: boolean, default: no, label: offer of another flight}
-  new_departure: {type: datetime, zone: Europe/Brussels, label: departure of the flight offered}
-  new_arrival: {type: datetime, zone: Europe/Brussels, label: arrival of the flight offered}
+  new_departure: {type: datetime, label: departure of the flight offered}
+  new_arrival: {type: datetime, label: arrival of the flight offered}
   fare: {type: text, choices: [public, reward, free, private], default: public}
   booked: {type: boolean, default: yes, label: confirmed reservation}
   on_time: {type: boolean, default: yes, label: check-in on time}
@@ -287,8 +287,8 @@ examples:
         from_eu: yes
         to_eu: yes
         distance: 1850
-        due_to_arrive: 2026-03-04 10:00
-        arrived: 2026-03-04 19:30
+        due_to_arrive: 2026-03-04 10:00 +01:00
+        arrived: 2026-03-04 19:30 +01:00
       draft: {outcome: refuse, text: "Refused: the delay is 0 hours."}
       notice: &letter
         sender: Example Airways
@@ -304,7 +304,8 @@ examples:
     status: decided
     case:
       id: FC-5002
-      facts: {<<: *delayed, distance: , due_to_arrive: 2026-03-04 23:50, arrived: 2026-03-05 00:05}
+      facts:
+        {<<: *delayed, distance: , due_to_arrive: 2026-03-04 23:50 +01:00, arrived: 2026-03-05 00:05 +01:00}
       draft: {outcome: pay, text: "Upheld: the flight arrived the next day."}
       notice: {<<: *letter, recipient: Nico Sample}
 
@@ -314,7 +315,7 @@ examples:
     results: {compensation: 400}
     case:
       id: FC-5003
-      facts: {<<: *delayed, distance: 4100, arrived: 2026-03-04 13:00}
+      facts: {<<: *delayed, distance: 4100, arrived: 2026-03-04 13:00 +01:00}
       notice: {<<: *letter, recipient: Olly Specimen}
 
   long-haul-under-four-hours:
@@ -355,9 +356,9 @@ examples:
         from_eu: yes
         to_eu: yes
         distance: 1500
-        due_to_leave: 2026-03-04 08:00
-        due_to_arrive: 2026-03-04 10:00
-        told: 2026-02-18 08:00
+        due_to_leave: 2026-03-04 08:00 +01:00
+        due_to_arrive: 2026-03-04 10:00 +01:00
+        told: 2026-02-18 08:00 +01:00
       notice: {<<: *letter, recipient: Toni Specimen}
 
   an-hour-short-of-two-weeks:
@@ -366,7 +367,7 @@ examples:
     results: {compensation: 250}
     case:
       id: FC-5008
-      facts: {<<: *cancelled, told: 2026-02-18 09:00}
+      facts: {<<: *cancelled, told: 2026-02-18 09:00 +01:00}
       notice: {<<: *letter, recipient: Uli Placeholder}
 
   a-weeks-notice-and-a-flight:
@@ -375,10 +376,10 @@ examples:
       id: FC-5009
       facts:
         <<: *cancelled
-        told: 2026-02-25 08:00
+        told: 2026-02-25 08:00 +01:00
         rerouted: yes
-        new_departure: 2026-03-04 11:30
-        new_arrival: 2026-03-04 13:30
+        new_departure: 2026-03-04 11:30 +01:00
+        new_arrival: 2026-03-04 13:30 +01:00
       notice: {<<: *letter, recipient: Vic Example}
 
   rerouted-two-hours-late:
@@ -389,10 +390,10 @@ examples:
       id: FC-5010
       facts:
         <<: *cancelled
-        told: 2026-03-03 18:00
+        told: 2026-03-03 18:00 +01:00
         rerouted: yes
-        new_departure: 2026-03-04 10:00
-        new_arrival: 2026-03-04 12:00
+        new_departure: 2026-03-04 10:00 +01:00
+        new_arrival: 2026-03-04 12:00 +01:00
       notice: {<<: *letter, recipient: Wim Sample}
 
   bumped-on-air-miles:

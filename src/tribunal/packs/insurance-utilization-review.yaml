@@ -16,6 +16,7 @@ facts:
   coverage_end: {type: date, label: last day of coverage, optional: true}
   therapy_start: {type: date, label: first day of supervised therapy}
   therapy_end: {type: date, label: last day of supervised therapy}
+  received_on: {type: date, optional: true, label: day on which the request came}
   race: {type: text, protected: true}
   national_origin: {type: text, protected: true}
 
@@ -118,7 +119,7 @@ slots:
 # ERISA's claims procedure, 29 CFR 2560.503-1(g).
 # For care that is not urgent, under a plan with one level of appeal. Urgent care has 72 hours.
 clocks:
-  notify: {days: 15, from: filed, most_added: 15, source: 29 CFR 2560.503-1(f)(2)(iii)(A)}
+  notify: {days: 15, from: received_on, most_added: 15, source: 29 CFR 2560.503-1(f)(2)(iii)(A)}
   appeal: {days: 180, from: received, source: 29 CFR 2560.503-1(h)(3)(i)}
   decide_appeal: {days: 30, until: sent, most_added: 0, source: 29 CFR 2560.503-1(i)(2)(ii)}
 

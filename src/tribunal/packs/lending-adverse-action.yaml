@@ -10,6 +10,7 @@ facts:
   monthly_debt: {type: money, min: 0, also: [monthly debts, monthly debt payments]}
   credit_score: {type: integer, min: 300, max: 900, also: [FICO score, FICO]}
   loan_to_value: {type: ratio, min: 0, label: loan-to-value ratio, also: [LTV]}
+  completed_on: {type: date, optional: true, label: day on which the completed application came}
   race: {type: text, protected: true}
   sex: {type: text, protected: true}
   marital_status: {type: text, protected: true}
@@ -60,10 +61,9 @@ slots:
     gives_reasons: true
 
 # Regulation B, 12 CFR 1002.9, and the Fair Credit Reporting Act, 15 U.S.C. 1681m.
-# The 30 days run from the completed application. If you file cases later than that, add a date fact
-# for it and name that under `from`.
+# A case that does not give `completed_on` counts from its filing.
 clocks:
-  notify: {days: 30, from: filed, most_added: 0, pausable: no, source: 12 CFR 1002.9(a)(1)(i)}
+  notify: {days: 30, from: completed_on, most_added: 0, pausable: no, source: 12 CFR 1002.9(a)(1)(i)}
 
 notice:
   challenge: >-

@@ -79,7 +79,7 @@ class StoredJournal:
         self._database = database
         self.run_id = run_id
         self._filing = filing
-        self.beside: Beside | None = None
+        self.beside: list[Beside] = []
         """Set to have the next commit, and only that one, store something more with it."""
 
     def append(self, commit: Commit) -> None:
@@ -94,11 +94,11 @@ class StoredJournal:
                 if commit.events[0].kind == _TAKES_OVER:
                     require_held(connection)  # A worker that was only slow must not take it back.
                 _keep(connection, [(run, commit)], beside)
-        self.beside = None
+        self.beside = []
 
     def _store_beside(self, connection: sa.Connection, commit: Commit) -> None:
-        if self.beside:
-            self.beside(connection)
+        for store in self.beside:
+            store(connection)
 
     def read(self) -> Stored:
         return read_runs(self._database, [self.run_id])[self.run_id]

@@ -1,12 +1,14 @@
 """Finding runs. A run's row is only an index: its events are the record."""
 
+import shlex
 from collections.abc import Collection
 from operator import attrgetter
 
 import sqlalchemy as sa
 
+from tribunal.errors import NotFound
 from tribunal.store.database import Database
-from tribunal.store.erasure import refuse_erased
+from tribunal.store.erasure import refuse_erased, runs_of_cases
 from tribunal.store.prefixes import only_match
 from tribunal.store.statuses import ANSWERING, ERASED, WAITS_FOR_A_PERSON
 from tribunal.store.statuses import Run as Run
@@ -23,7 +25,13 @@ _HEARD = (
 def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run:
     """Return the run with this id, or the only one whose id starts so."""
     with database.reading() as connection:
-        run = Run(*only_match(connection, _RUNS, "run", name))
+        try:
+            run = Run(*only_match(connection, _RUNS, "run", name))
+        except NotFound:
+            if name and name.isprintable() and runs_of_cases(connection, [name]):
+                step = f"`tribunal case show {shlex.quote(name)}` gives its runs"
+                raise NotFound(f"{name!r} is a case, and this takes a run. {step}.") from None
+            raise
         if run.status == ERASED and not even_erased:
             refuse_erased(connection, run.id)
     return run

@@ -136,7 +136,7 @@ def take_over(writer: RunWriter, driver: str | None, errand: Errand | None = Non
     if writer.machine.finished:
         return False
     assert isinstance(writer.journal, StoredJournal)
-    writer.journal.beside = mark
+    writer.journal.beside = [mark]
     writer.put(RunResumed())
     try:
         writer.save()

@@ -12,10 +12,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from tribunal.actions.access.callers import Caller
-from tribunal.actions.action import CONCERNED, Reply, Request, action
+from tribunal.actions.action import CONCERNED, Download, Reply, Request, action
 from tribunal.actions.cases.additions import particulars_of_hearing
 from tribunal.actions.cases.clocks import CaseClock, clocks_of
-from tribunal.actions.cases.notices import own_draft
+from tribunal.actions.cases.notices import as_pdf, own_draft
 from tribunal.actions.cases.standing import standing
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.stored import continues, open_writer
@@ -28,7 +28,7 @@ from tribunal.decide.remedy import remedy
 from tribunal.decide.signoff import Signed
 from tribunal.decide.working import ShownValue
 from tribunal.decide.worksheet import Worksheet
-from tribunal.errors import InputError, Unauthorized
+from tribunal.errors import InputError, NotFound, Unauthorized
 from tribunal.intake.names import name_key
 from tribunal.store.runs import Run
 from tribunal.store.standing import Standing, hearing_id
@@ -115,6 +115,19 @@ def get_own_case(installation: Installation, caller: Caller, request: Request) -
         record_ids=list(case.line_to(case.hearing.id)) if case.decision else [],
         expires_at=link.expires_ms,
     )
+
+
+@action("GET /api/own-case/letter", CONCERNED)
+def get_own_letter(installation: Installation, caller: Caller, request: Request) -> Download:
+    """Return the letter of the decision that stands: a PDF, or text if a PDF cannot draw it."""
+    case, letter = own_case(installation, caller), None
+    with suppress(InputError):  # What it lacks is for its sender to mend.
+        letter = own_draft(installation, case.hearing.id).letter() if case.decision else None
+    if letter is None:
+        raise NotFound("There is no letter here yet.")
+    with suppress(InputError):
+        return Download("letter.pdf", "application/pdf", as_pdf(installation, letter))
+    return Download("letter.txt", "text/plain", str(letter).encode())
 
 
 def own_case(installation: Installation, caller: Caller) -> Standing:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -41,6 +42,7 @@ from tribunal.intake.documents import texts_in
 from tribunal.intake.tree import tree_of
 from tribunal.panel.choice import PanelChange, PanelChoice
 from tribunal.store.commit import Conflict
+from tribunal.store.originals import keep_originals
 
 MAX_SEED = 2**32 - 1
 MAX_SPANS = 64
@@ -276,6 +278,9 @@ async def hear_or_queue(
             owner=caller.owner,
             scope=scope,
         )
+    if appealed:
+        files = appealed.originals
+        journal.beside.append(partial(keep_originals, run_id=journal.run_id, files=files))
     if not writer.machine.finished:
         queue_on_save(journal, "hearing", limits_of(budget))
     try:

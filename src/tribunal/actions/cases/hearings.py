@@ -1,5 +1,6 @@
 """Opening a hearing and seeing it through."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,13 +60,22 @@ class Reopening(NamedTuple):
     """Whether a person had signed the first hearing when this was drawn up."""
     continued: bool = False
     """It goes on with a person's answers, and is no new appeal."""
+    originals: Sequence[tuple[str, bytes]] = ()
+    """The name and content of each file that is to be kept beside the record."""
 
     @classmethod
-    def of(cls, bond: Bond, appeal: Appeal | None, stored: Openings, **more: bool) -> "Reopening":
+    def of(
+        cls,
+        bond: Bond,
+        appeal: Appeal | None,
+        stored: Openings,
+        *,
+        signed: bool = False,
+        continued: bool = False,
+    ) -> "Reopening":
         marks = MARK.findall(" ".join([appeal.verdict, *appeal.dissent])) if appeal else []
-        return cls(
-            bond, appeal, {it: stored[it] for it in marks if words_in(stored.get(it))}, **more
-        )
+        openings = {it: stored[it] for it in marks if words_in(stored.get(it))}
+        return cls(bond, appeal, openings, signed, continued)
 
 
 async def hear(

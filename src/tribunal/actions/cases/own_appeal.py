@@ -27,8 +27,8 @@ from tribunal.actions.records.stored import open_writer
 from tribunal.advice import at_fault
 from tribunal.errors import InputError, Unavailable, WrongState
 from tribunal.extras import MissingExtra
-from tribunal.intake.documents import Text, texts_in
-from tribunal.intake.text import MB
+from tribunal.intake.documents import NoText, Text, texts_in
+from tribunal.intake.text import MB, NOT_READ
 from tribunal.store.tokens import spend_attempt
 
 MOST_FILES, MOST_MB, MOST_SCANNED_PAGES = 5, 20, 10
@@ -94,12 +94,14 @@ def _ready(installation: Installation, caller: Caller, request: OwnAppeal) -> Re
     documents = [
         {"title": OWN_DOCUMENT + it.name, "text": it.text, "scanned": it.scanned} for it in texts
     ]
-    return lodge_appeal(
+    ready = lodge_appeal(
         *(installation, case.hearing.id, request.statement, documents, request.facts),
         folder=None,
         title=OWN_APPEAL,
         for_signature=True,
     )
+    sent = [(it.name, it.content) for it in request.files]
+    return ready._replace(appeal=ready.appeal._replace(originals=sent))
 
 
 def _read(files: Sequence[Upload]) -> list[Text]:
@@ -111,13 +113,13 @@ def _read(files: Sequence[Upload]) -> list[Text]:
         if next(pages) > MOST_SCANNED_PAGES:
             raise InputError(f"Send at most {MOST_SCANNED_PAGES} photographs or scanned pages.")
 
-    try:
-        return [text for it in files for text in texts_in(it.content, it.name, scanning)]
-    except MissingExtra:  # Its advice is for an operator.
-        raise InputError(
-            "Photographs and scans cannot be read here. Send a file that has text, or post them "
-            "to whoever sent you this link and say so in your appeal."
-        ) from None
+    def read(file: Upload) -> Sequence[Text]:
+        try:
+            return texts_in(file.content, file.name, scanning)
+        except (MissingExtra, NoText):  # Whoever signs can look at the file itself.
+            return [Text(file.name, f"[This picture {NOT_READ}", scanned=False)]
+
+    return [text for it in files for text in read(it)]
 
 
 async def _lodge(

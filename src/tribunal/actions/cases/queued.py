@@ -35,7 +35,7 @@ def queue_on_save(journal: Journal, kind: str, detail: object) -> None:
     """Have a run's next save queue an errand on it, so that neither is stored without the other."""
     assert isinstance(journal, StoredJournal)
     errand = Errand(kind, journal.run_id, msgspec.json.encode(detail).decode())
-    journal.beside = partial(post_errand, errand=errand)
+    journal.beside.append(partial(post_errand, errand=errand))
 
 
 def take_up(writer: RunWriter, again: bool) -> bool:

@@ -139,7 +139,9 @@ def audit_store(
         origins, here = _origins(log), guard_place(log, record_path(installation.settings.home))
     if lost := [_lost(path, last) for path, last in held.items() if last.origin not in origins]:
         report.findings[1] = judged("checkpoints", [*lost, *report.findings[1].problems], "")
-    if ours := [head for head in heads if head.place == here]:
+    moved = [head for head in heads if head.place is None] if here else []
+    places = {here, None} if moved and _passes_through(installation, moved[0]) else {here}
+    if ours := [head for head in heads if head.place in places]:
         report.findings.append(_guard(installation, ours))
     elif heads:
         why = f"its {len(heads)} heads were entered from elsewhere; run the audit there too"
@@ -164,6 +166,14 @@ def _lost(memo: Path, last: Checkpoint) -> Problem:
         f"or replaced since. If that was meant, delete {memo}"
     )
     return Problem(None, None, "log_missing", detail)
+
+
+def _passes_through(installation: Installation, head: GuardHead) -> bool:
+    """A head from a store that was moved names no machine, so it is known by its hash alone."""
+    with suppress(OSError):
+        hashes = verify_record(record_path(installation.settings.home).read_bytes()).hashes
+        return hashes[head.length - 1 : head.length] == [head.head]
+    return False
 
 
 def _guard(installation: Installation, heads: Sequence[GuardHead]) -> Finding:

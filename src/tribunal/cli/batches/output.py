@@ -78,7 +78,7 @@ def print_forecast(it: Forecast) -> None:
             "Reopens",
             f"{counted(reopened, 'case')}: {it.reopens_decided:,} decided, whose decision would be "
             f"superseded, and {it.reopens_signed:,} signed or under appeal, which would wait "
-            "for a signature.",
+            "for a signature. Facts that a person confirmed do not carry over.",
             "yellow",
         )
     say("This was a dry run: nothing was decided.")

@@ -204,6 +204,8 @@ class _Words:
             words, said[1] = words.replace("plus", "less"), said[1][1:]
         if said[1:] == ["1"]:
             words = re.sub(r"((?:plus|less) \{1\} [a-z ]+)s$", r"\1", words)
+        if unit := re.search(r"\{1\}( \w+s)$", words):  # Not "the grace days days".
+            words = words.removesuffix(unit[1] * said[1].rstrip(")").endswith(unit[1]))
         return words.format(*said, all=listed(said), others=listed(said[1:], "or"))
 
     def _rounding(self, term: Term, like: Quantity | None) -> str:

@@ -53,7 +53,7 @@ LETTER = {
     "sender": Blank("the sender's name"),
     "sender_address": Blank("the sender's address"),
     "contact": Blank("a phone number or address for questions and challenges"),
-    "recipient": Blank("the name of the person concerned"),
+    "recipient": Blank("the name of the person concerned, and any address"),
     "date": _day("the day on which the letter is sent"),
     "ground": Blank("the id of the ground, since the signed decision names none"),
     "authority": Blank("the rule or provision that the decision rests on"),

@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.responses import Response
 
-from tribunal.actions.action import Download
 from tribunal.actions.cases import own_appeal
 from tribunal.actions.cases.concerned import MOST_APPEALS, FinalWord, OwnCase, as_reader
 from tribunal.actions.records.runs import Record
@@ -14,7 +13,6 @@ from tribunal.decide.explanation import explain
 from tribunal.decide.files.facts import nested
 from tribunal.decide.finding.sources import sources_of
 from tribunal.errors import NotFound
-from tribunal.server.replies import reply
 from tribunal.server.web.cases.forms import typed
 from tribunal.server.web.cases.recorded import sheet_in
 from tribunal.server.web.visits import Visit
@@ -35,13 +33,6 @@ async def own_page(visit: Visit) -> Response:
         most_appeals=MOST_APPEALS,
         **facts,
     )
-
-
-async def own_letter(visit: Visit) -> Response:
-    case: OwnCase = await visit.perform("get_own_case")
-    if not (case.final and case.final.letter):
-        raise NotFound("There is no letter here yet.")
-    return reply(Download("letter.txt", "text/plain", case.final.letter.encode()))
 
 
 async def reading(visit: Visit) -> Visit:

@@ -19,7 +19,7 @@ from tribunal.errors import NotFound, Unauthorized
 from tribunal.ledger.bundle import Bundle, read_bundle
 from tribunal.ledger.file import Malformed
 from tribunal.server.replies import reply
-from tribunal.server.web.records.concerned import own_letter, own_page, reading
+from tribunal.server.web.records.concerned import own_page, reading
 from tribunal.server.web.visits import Answer, Visit, public
 
 _DOWNLOADS = ("bundle", "ledger", "html")
@@ -102,7 +102,7 @@ async def _record(visit: Visit) -> Response:
 @_by_link
 async def _download(visit: Visit) -> Response:
     if (format := visit.part("format")) == "letter" and visit.caller.role == "concerned":
-        return await own_letter(visit)
+        return reply(await visit.perform("get_own_letter"))
     if format not in _DOWNLOADS:
         raise NotFound("This link offers no such file.")
     visit = await reading(visit)

@@ -55,6 +55,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("run", name="pk_additions"),
     )
     op.create_table(
+        "originals",
+        sa.Column("run", sa.Text, sa.ForeignKey("runs.id", name="fk_originals_run")),
+        sa.Column("number", sa.Integer),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+        sa.PrimaryKeyConstraint("run", "number", name="pk_originals"),
+    )
+    op.create_table(
         "desk_notes",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite")),
         sa.Column(
