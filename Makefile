@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Some of the pinned versions have no build for Python 3.15.
+PINNED = $(shell $(PYTHON) -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
+
 # Many tests wait on a process, a browser or a lease, so there is one more worker than cores.
 WORKERS ?= $(shell expr $$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN) + 1)
 PYTEST = $(BIN)/pytest -n $(WORKERS) --dist worksteal
@@ -33,7 +36,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks
 
 fuzz: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[fuzz]'
+	$(BIN)/pip install --quiet $(PINNED) --editable '.[fuzz]'
 	$(BIN)/python -m fuzz
 
 freeze: .venv/installed
@@ -51,5 +54,5 @@ lock:
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet $(PINNED) --editable '.[dev]'
 	touch $@
