@@ -6,6 +6,7 @@ import pytest
 
 from tests.batch.tables import APPROVED, HEADER, column, hearings, rows, zipped
 from tests.batch.test_workers import AGENT, work_until
+from tests.support import needs
 from tests.support.hearings import LENDING, events_of
 from tests.support.pdfs import pdf, printed, saved
 from tribunal.actions.catalog import perform
@@ -126,6 +127,8 @@ def test_erasure_reaches_the_documents_of_a_queued_upload(installation, command)
     ],
 )
 def test_an_upload_that_cannot_be_read_is_refused_whole(installation, monkeypatch, make, message):
+    if "scanned" in message:
+        needs.ocr()
     monkeypatch.setitem(case_documents.UPLOAD_LIMITS, "characters", 20)
     monkeypatch.setitem(case_documents.UPLOAD_LIMITS, "scanned pages", 0)
     with pytest.raises(InputError, match=message):

@@ -13,6 +13,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tests.support import needs
 from tests.support.needs import ROOT
 from tribunal.release import VERSION
 
@@ -55,6 +56,7 @@ def imported_packages():
 
 
 def test_the_dependencies_are_exactly_what_the_source_imports():
+    needs.ocr()
     outside = set(imported_packages()) - sys.stdlib_module_names - {"tribunal"}
     outside.discard("compression")  # It is in the standard library from 3.14.
     outside.add("tzdata")  # `zoneinfo` reads it on a system that has no zones of its own.

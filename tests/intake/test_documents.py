@@ -11,6 +11,7 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 
+from tests.support import needs
 from tests.support.manuscripts import docx, paragraph, run
 from tests.support.pdfs import pdf, printed, saved, scan
 from tribunal import extras
@@ -247,12 +248,14 @@ def test_scans_are_read_a_row_to_a_line(make, text):
     ],
 )
 def test_a_scan_that_cannot_be_read_is_refused(make, message):
+    needs.ocr()
     with pytest.raises(InputError, match=f"^scan.*{message}"):
         texts_in(make(), "scan")
 
 
 def test_recognition_leaves_no_telemetry():
     """Unless it is told not to, ONNX Runtime keeps a device's id in the home folder and reports."""
+    needs.ocr()
     Path("a.eml").write_bytes(bytes(mail(("slip.png", saved(printed()), "inline"))))
     code = "from tribunal.intake.documents import *; print(read_file('a.eml'))"
     env = {name: os.environ[name] for name in ("HOME", "PATH")}

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 
 from tests.intake.test_documents import drawing, no_ocr, word  # noqa: F401
+from tests.support import needs
 from tests.support.manuscripts import paragraph, run
 from tests.support.pdfs import pdf, saved
 from tribunal.intake import documents
@@ -234,6 +235,7 @@ def test_a_picture_that_a_scanner_has_read_is_a_scan():
 
 
 def test_pictures_past_the_limit_are_noted(monkeypatch):
+    needs.ocr()
     monkeypatch.setattr(documents, "MAX_SCANNED_PAGES", 1)
     [it] = texts_in(letter((stub(), 72, 400, 300, 200), (stub(), 72, 160, 300, 200)), "a.pdf")
     assert it.text.endswith(f"[A picture on page 1:]\n{STUB}\n[A picture on page 1 was not read.]")

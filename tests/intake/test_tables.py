@@ -237,7 +237,7 @@ def test_unquoted_thousands_in_every_row_are_not_taken_for_trailing_delimiters()
         ('{"id": "\\ud800"}', "not text"),
         ('{"id": "income", "income": "id"}', "not a number"),
         ("7", "not an object"),
-        ('{"a":' * 5000, "levels deep"),
+        ('{"a":' * 5000 + "1" + "}" * 5000, "levels deep"),
     ],
     ids=range(9),
 )

@@ -125,7 +125,7 @@ def test_every_deletion_swap_and_truncation_fails():
         (b'"ts": 2', b'"ts": 1' + b"0" * 400),
         (b'"seq": 1', b'"seq": true'),
         (b'"slot"', b'"__proto__": 1, "slot"'),
-        (b'"slot"', b'"deep": ' + b"[" * 600 + b"]" * 600 + b', "slot"'),
+        (b'"slot"', b'"deep": ' + b"[" * 1200 + b"]" * 1200 + b', "slot"'),
         (b'"slot"', b'"deep": ' + b"[" * 99_999 + b', "slot"'),
         (b"Rule.", b"\xed\xa0\xbd"),
         (b'"ts"', b'"\\ud83d"'),

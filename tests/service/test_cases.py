@@ -6,6 +6,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from tests.support import needs
 from tests.support.pdfs import pdf, printed, saved
 from tests.support.service import LENDING, loan_case, upload
 from tribunal.actions.cases.appeals import lodge_appeal
@@ -106,6 +107,7 @@ def test_a_sign_off_bears_the_credentials_name_and_title(service, api):
 
 
 def test_a_scanned_attachment_stays_so_through_an_appeal(api):
+    needs.ocr()
     message = EmailMessage()
     message.set_content("The slip is attached.")
     message.add_attachment(saved(printed()), "image", "png", filename="slip.png")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,8 @@ def missing(what):
 
 def program(name):
     return shutil.which(name) or missing(name)
+
+
+def ocr():
+    if not find_spec("rapidocr"):
+        missing("the extra ocr")

@@ -19,6 +19,8 @@ Arguments = bytes | Mapping[str, object]
 
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 _NO_INTEGER = re.compile(r"Expected `[^`]*\bint\b[^`]*`, got `float` - at `\$\.(\w+)")
+MOST_LEVELS = 200
+
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -94,19 +96,24 @@ def fields_of(arguments: Arguments) -> dict[str, msgspec.Raw]:
 def _check_plain(name: str, value: bytes) -> None:
     """Refuse what JSON allows and a record cannot hold, or would hold only one half of."""
 
-    def once_each(pairs: list[tuple[str, Any]]) -> None:
+    def once_each(pairs: list[tuple[str, Any]]) -> list[Any]:
         seen: set[str] = set()
         for key, _ in pairs:
             if key in seen:
                 raise InputError(f"{name}: {shown(key)} is given twice. Keep one.", field=name)
             seen.add(key)
+        return [it for _, it in pairs]
 
     if b"\\u0000" in value and _NUL.search(value):
         raise InputError(f"{name}: text may not hold the character U+0000.", field=name)
     try:
-        json.loads(value, object_pairs_hook=once_each)
+        level = [json.loads(value, object_pairs_hook=once_each)]
     except (ValueError, RecursionError):
         raise InputError(f"{name}: it is not text, or is too long or too deep to read.") from None
+    for _ in range(MOST_LEVELS):  # From Python 3.14, the parser goes deeper than our code can.
+        if not (level := [it for one in level if type(one) is list for it in one]):
+            return
+    raise InputError(f"{name}: it is more than {MOST_LEVELS} levels deep.", field=name)
 
 
 def _has_uploads(kind: object) -> bool:

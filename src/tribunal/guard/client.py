@@ -140,9 +140,12 @@ def _start_resident(folder: str) -> None:
     # Keys and settings come with each request. Only what decides how to reach out is inherited.
     kept = ("HOME", "SSL_CERT_FILE", "SSL_CERT_DIR", "TRIBUNAL_DATABASE_URL")
     environment = {n: v for n, v in os.environ.items() if n in kept or n.lower().endswith("_proxy")}
-    try:  # noqa: SIM105 (contextlib is too slow to import)
-        os.posix_spawn(command[0], command, environment, file_actions=streams, setsid=True)
-    except (OSError, NotImplementedError):
+    try:
+        try:
+            os.posix_spawn(command[0], command, environment, file_actions=streams, setsid=True)
+        except NotImplementedError:  # As in a Python that was built for old systems, like conda's.
+            os.posix_spawn(command[0], command, environment, file_actions=streams, setpgroup=0)
+    except OSError:
         pass
 
 

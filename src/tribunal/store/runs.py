@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import sqlalchemy as sa
 
+from tribunal.advice import hint
 from tribunal.errors import NotFound
 from tribunal.store.database import Database
 from tribunal.store.erasure import refuse_erased, runs_of_cases
@@ -29,8 +30,8 @@ def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run
             run = Run(*only_match(connection, _RUNS, "run", name))
         except NotFound:
             if name and name.isprintable() and runs_of_cases(connection, [name]):
-                step = f"`tribunal case show {shlex.quote(name)}` gives its runs"
-                raise NotFound(f"{name!r} is a case, and this takes a run. {step}.") from None
+                step = hint("{} gives its runs.", f"case show {shlex.quote(name)}", "get_case")
+                raise NotFound(f"{name!r} is a case, and this takes a run.{step}") from None
             raise
         if run.status == ERASED and not even_erased:
             refuse_erased(connection, run.id)

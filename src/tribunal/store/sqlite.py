@@ -107,6 +107,8 @@ class Sqlite:
     def scrub(self, connection: sa.Connection, traces: Traces) -> None:
         ask, path, leaves = connection.exec_driver_sql, Path(self.name), traces.pages
         size = ask("PRAGMA page_size").scalar_one()
+        if ask("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_stat4'").first():
+            ask("DELETE FROM sqlite_stat4")  # In some builds, ANALYZE keeps samples of each index.
         try:
             if leaves is None:  # That erasure was cut off, so what it changed is not known.
                 self._lock_whole_file(connection)

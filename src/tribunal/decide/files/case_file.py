@@ -242,7 +242,8 @@ def lacks_named(pack: Pack, documents: tuple[Exhibit, ...]) -> str | None:
 
 def unnamed(pack: Pack, facts: Mapping[str, str], documents: tuple[Exhibit, ...]) -> str:
     """Name a case by its open content, so that deciding it twice still shows."""
-    values = [facts.get(fact.id) for fact in pack.facts if not fact.protected]
+    unused = {it.since for it in pack.clocks} - facts.keys()  # To add a clock renames no case.
+    values = [facts.get(it.id) for it in pack.facts if not (it.protected or it.id in unused)]
     texts = [document.id if document.confidential else document.text for document in documents]
     return "case-" + digest(encode([pack.question, values, texts]))[:12]
 
