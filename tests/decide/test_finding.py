@@ -119,6 +119,16 @@ def test_a_case_may_be_only_documents(installation):
     assert len({it.text.rpartition("TASK")[2] for it in seat.asked}) == 3
 
 
+@pytest.mark.parametrize(("other", "questions"), [("$900", ["monthly_income"]), ("$9,000", [])])
+def test_what_a_document_labels_rivals_a_place_on_which_all_seats_agree(
+    installation, other, questions
+):
+    form = FORM.replace("$5,400", "$8,000") + f"\nBonus: {other}"
+    astray = readers(TRUE | {"monthly_income": (f"Bonus: {other}", other)})
+    account = auto(installation, documents_only(form), astray)
+    assert (account.outcome, account.questions) == ("refer" if questions else "approve", questions)
+
+
 def test_no_model_sees_a_protected_fact_or_an_identifier(installation):
     decide(installation, documents_only(), seat := readers())
     assert {it.task for it in seat.asked} > {"reading", "ballot", "critique"}

@@ -144,7 +144,7 @@ def test_the_worked_seal_and_event_are_canonical_and_belong_together():
 
 
 def test_a_real_models_ledger_is_accepted():
-    data = (ROOT / "examples/study/ledger.json").read_bytes()
+    data = (ROOT / "examples/real-model.json").read_bytes()
     events = verifier.parse(data)
     verifier.check_seals(events)
     with Tribunal() as ours:

@@ -24,7 +24,7 @@ from tribunal.study.decisions.unaided import UNAIDED
 
 def receipt(number):
     total, day = f"{20 + 17 * number}.40", f"{1 + number % 28:02}/03/2025"
-    text = f"EXAMPLE SHOP\nDATE: {day}\nTAX 1.10\nTOTAL {total}\nCASH 900.00"
+    text = f"EXAMPLE SHOP\nDATE: {day}\nTAX 1.10\nNET TOTAL 1.20\nTOTAL {total}\nCASH 900.00"
     return {"id": f"r{number}", "text": text, "facts": {"total": f"RM {total}", "date": day}}
 
 
@@ -94,14 +94,17 @@ def test_seats_that_point_truly_are_always_right_and_one_alone_must_read(install
 
 
 def test_one_seat_that_misreads_is_final_alone_and_is_questioned_on_the_panel(installation):
-    found = studied(installation, pointing(lambda it: "TAX" if "law" in it.seat else "TOTAL"))
+    found = studied(installation, pointing(lambda it: "NET" if "law" in it.seat else "TOTAL"))
     assert found["single_clerk"][:3] == [count("refuse"), count("pay"), 0]
     assert found["panel"][1] == 0
     assert found["panel"][2] >= count("pay") > 0
 
 
-def test_a_mistake_that_every_seat_shares_is_wrong_and_final(installation):
-    assert studied(installation, pointing(lambda it: "TAX"))["panel"][1] == count("pay")
+@pytest.mark.parametrize(("label", "wrong"), [("TAX", 0), ("NET", count("pay"))])
+def test_a_mistake_that_every_seat_shares_is_final_only_if_it_is_labelled(
+    installation, label, wrong
+):
+    assert studied(installation, pointing(lambda it: label))["panel"][1] == wrong
 
 
 def test_a_reading_that_fails_is_left_to_a_person(installation):
@@ -117,7 +120,7 @@ def test_a_wrong_outcome_that_awaits_a_signature_is_not_final_in_any_arm(install
     pack = folder / PACK.name
     signed = pack.read_text().replace("{effect:", "{signoff: a manager, effect:", 2)
     pack.write_text(signed)
-    conduct(installation, folder, pointing(lambda it: "TAX"))
+    conduct(installation, folder, pointing(lambda it: "NET"))
     wrong = {arm: it.scores for (_, arm), it in results_of(folder).items() if it.scores["wrong"]}
     assert len(wrong) == 3
     assert all((it["wrong_final"], it["to_person"]) == (0, 1) for it in wrong.values())

@@ -36,7 +36,11 @@ def elected(pack: Pack, case: Case, sought: Sequence[Fact], answers: Answers) ->
         backers = {seat for it in read for seat in it.seats}
         if fact.id not in confirmed and 2 * len(backers) > len(answers):
             # What a majority has now read takes the place of what code, or an earlier panel, read.
-            readings = [it for it in readings if it.earlier or it.fact != fact.id]
+            # But all can point at one wrong place, so an unlabelled value keeps its rivals.
+            seen = [it for it in readings if it.fact == fact.id and it.claimed and not it.seats]
+            astray = fact.id not in given and all(it.value != read[0].value for it in seen)
+            kept = [it for it in seen if astray and it.value is not None]
+            readings = [it for it in readings if it.earlier or it.fact != fact.id] + kept
             found += [Stated(fact.id, read[0].value or "")] * (fact.id not in given)
         if any(it.value == given.get(fact.id) and 2 * len(it.seats) > len(answers) for it in read):
             readings = [it for it in readings if not (it.earlier and it.fact == fact.id)]

@@ -21,6 +21,7 @@ from tribunal.decide.worksheet import Worksheet
 from tribunal.errors import InputError
 from tribunal.intake.text import ILLEGIBLE
 from tribunal.intake.tree import Node
+from tribunal.values.kinds import MEASURED
 
 MOST_CANDIDATES = 12
 
@@ -104,7 +105,7 @@ def _signed(text: str, fact: Fact, pack: Pack) -> list[Spot]:
 
 
 def noticed(sheet: Worksheet) -> list[FactReading]:
-    """Return what the documents label as a filed fact, where that is not what was filed.
+    """Return what the documents label as a fact, where that is not what was filed.
 
     A fact that may be left out, and is, could also stand wherever a scan is illegible.
     """
@@ -121,12 +122,13 @@ def noticed(sheet: Worksheet) -> list[FactReading]:
     for fact in (it for it in looked_for(sheet.policy) if it.id not in confirmed):
         if gaps and fact.omissible and fact.id not in given:
             found.append(FactReading(fact.id, None, gaps, claimed=True))
-        for document in _sources(sheet, fact.id) if fact.id in given else ():
-            best = labelled(document.text, fact, sheet.pack)[:1]
+        filed = given.get(fact.id)
+        for document in _sources(sheet, fact.id) if filed or fact.kind in MEASURED else ():
+            best = labelled(document.text, fact, sheet.pack)[: 1 if filed else MOST_CANDIDATES]
             found += [
                 FactReading(fact.id, value, (Place(document.id, it.start, it.end),), claimed=True)
                 for it in best
-                if given[fact.id] not in it.values
+                if filed not in it.values
                 for value in it.values
             ]
     return [it for it in found if it not in sheet.case.readings]
