@@ -88,7 +88,7 @@ def test_what_is_not_a_batch_or_its_results_is_refused(batch, command):
     for pair, message in (
         (("out.csv", "in.csv"), "outcome"),
         (("out.csv", "typo.csv"), "no such file"),
-        (("batch_0", "out.csv"), "is not a batch here"),
+        (("batch_z", "out.csv"), "is not a batch here"),
         (("out.csv", "out.csv", "--out", "out.csv"), "an input of this command"),
         (("out.csv", "out.csv", "--out", "c.json"), "End the name in"),
     ):

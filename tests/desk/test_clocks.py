@@ -65,7 +65,14 @@ def test_a_lenders_thirty_days_run_from_the_completed_application(ask, command, 
         Path("case.json").write_text(json.dumps(loan_case(id, **more)))
         ask("decide", "case.json")
         assert clocks(ask, id) == [("notify", "due", due)]
-    assert "`tribunal case show b` gives its runs" in command("show", "b", code=2).output
+
+
+def test_a_cases_id_is_never_taken_for_the_start_of_another_cases_run(ask, command):
+    number = ask("decide", "--pack", "lending-adverse-action", "--example", "no-score")["run"][4:9]
+    Path("case.json").write_text(json.dumps(loan_case(number)))
+    ask("decide", "case.json")
+    assert f"`tribunal case show {number}` gives" in command("show", number, code=2).output
+    command("show", f"run_{number}")
 
 
 @pytest.mark.parametrize(

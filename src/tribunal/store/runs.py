@@ -26,13 +26,16 @@ _HEARD = (
 def find_run(database: Database, name: str, *, even_erased: bool = False) -> Run:
     """Return the run with this id, or the only one whose id starts so."""
     with database.reading() as connection:
-        try:
-            run = Run(*only_match(connection, _RUNS, "run", name))
-        except NotFound:
-            if name and name.isprintable() and runs_of_cases(connection, [name]):
-                step = hint("{} gives its runs.", f"case show {shlex.quote(name)}", "get_case")
-                raise NotFound(f"{name!r} is a case, and this takes a run.{step}") from None
-            raise
+        # A case's number may well be how another case's run begins.
+        if (
+            name
+            and not name.startswith("run_")
+            and name.isprintable()
+            and runs_of_cases(connection, [name])
+        ):
+            step = hint("{} gives its runs.", f"case show {shlex.quote(name)}", "get_case")
+            raise NotFound(f"{name!r} is a case, and this takes a run.{step}")
+        run = Run(*only_match(connection, _RUNS, "run", name))
         if run.status == ERASED and not even_erased:
             refuse_erased(connection, run.id)
     return run
