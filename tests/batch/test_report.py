@@ -103,4 +103,4 @@ def test_the_pages_in_a_browser(command, visit):
     assert "not model output" in report
     assert "no claim of legal compliance" in report
     assert "Sylvanian" not in report
-    assert f"{MARKUP}10 deny to approve high_debt no longer applies" in comparison
+    assert f"{MARKUP}10 from deny to approve high_debt no longer applies" in comparison

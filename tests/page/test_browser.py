@@ -20,7 +20,7 @@ SAYS = {
         "h1": "The application is denied.",
         "#decision": "does not show how those facts were produced",
         "#reasons": "Your credit score is 598",
-        "#challenge": "tell the lender",
+        "#challenge": "tell us, send what",
         "#objections": "2 still stand, from Adversary",
         "#changes": "The draft said approve, and the panel said deny",
         "#changes tr:has(.tag)": "Adversary approve deny Changed",

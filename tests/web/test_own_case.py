@@ -14,6 +14,7 @@ from tests.web.tabs import (
     assert_fits_a_phone,
     assert_text_stayed_text,
 )
+from tribunal.intake.documents import read_file
 
 LETTER = yaml.safe_load((ROOT / "examples/loan.yaml").read_text())["notice"]
 
@@ -40,7 +41,7 @@ def test_they_read_dispute_appeal_and_after_a_restart_see_the_result(browser):
             expect(decided).to_contain_text(said)
         with tab.expect_download() as letter:
             tab.get_by_role("link", name="Download the letter").tap()
-        assert "To: Avery Example" in letter.value.path().read_text()
+        assert "To: Avery Example" in read_file(letter.value.path())[0].text
 
         statement, score = map(tab.get_by_label, ("Why is the decision", "The right credit score"))
         statement.fill(MARKUP)
