@@ -22,7 +22,6 @@ from tribunal.decide.events import (
     Vote,
     as_found,
 )
-from tribunal.decide.finding.questions import questions
 from tribunal.decide.finding.sources import Source, sources_of
 from tribunal.decide.pack import Pack
 from tribunal.decide.reasons import reasons_of
@@ -140,6 +139,8 @@ def account_of(
     account.reasons = str(reasons_of(entries, sheet=sheet) or "")
     account.facts = sources_of(sheet) if with_facts else {}
     if with_facts and account.status in ("referred", "awaiting_signoff"):
+        from tribunal.decide.finding.questions import questions  # Slow to load, and seldom needed.
+
         account.questions = questions(sheet, bool(account.unread))
         own_letter = started.pack.notice and started.pack.notice.from_person
         account.signable = not (own_letter and account.questions and not account.interventions)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import click
 
 from tribunal.actions.action import OVERSEERS
-from tribunal.actions.cores import usable_cores
 from tribunal.actions.records.verify import Decided, Report, Substance
 from tribunal.actions.records.verify import verify as verify_record
 from tribunal.cli.context import open_installation
@@ -44,7 +43,7 @@ def verify(targets: tuple[str, ...], head: str | None, trust: Trust, as_json: bo
 
 
 def _one(target: str, head: str | None, trust: Trust, as_json: bool) -> bool:
-    report = verify_record(open_installation(OVERSEERS), target, head, trust, jobs=usable_cores())
+    report = verify_record(open_installation(OVERSEERS), target, head, trust, every_core=True)
     if as_json:
         print_json(report)
     else:

@@ -10,7 +10,6 @@ from tribunal.decide.finding.pointing import Extract, looked_for
 from tribunal.decide.reading.confidential import screened
 from tribunal.decide.reading.figures import Figures
 from tribunal.decide.reading.forms import FORMS, general_schemas
-from tribunal.decide.reading.pointers import Pointers, pointing_schema
 from tribunal.decide.reading.prose import announcement
 from tribunal.decide.withheld import Secrets, rewritten
 from tribunal.decide.worksheet import Worksheet
@@ -41,11 +40,15 @@ class CaseReader:
         return Call(brief.seat_id, question, form.kind, read, exact, withhold=self._withhold)
 
     def reading(self, name: str, extract: Extract, prompt: Prompt) -> Call:
+        from tribunal.decide.reading.pointers import Pointers  # Its patterns are slow to compile.
+
         pointers, kinds = Pointers(self._sheet, extract), Kinds(self._schemas, "reading")
         question = Question(name, prompt, pointers.schema, extract, kinds)
         return Call(extract.seat_id, question, READING, pointers.read)
 
     def _schemas(self) -> dict[str, Schema]:
+        from tribunal.decide.reading.pointers import pointing_schema
+
         sheet = self._sheet
         reading = {"reading": pointing_schema(looked_for(sheet.policy))}
         return (reading if sheet.case.documents else {}) | general_schemas(sheet)

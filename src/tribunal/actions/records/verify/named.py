@@ -21,19 +21,20 @@ def verify(
     trust: Trust | None = None,
     *,
     scored: bool = True,
-    jobs: int = 1,
+    every_core: bool = False,
 ) -> Report:
     """Verify a file, a stored run, or with `guard` the guard's record. `head` was published.
 
-    A period's package is shared out among `jobs` processes.
+    With `every_core`, a period's package is shared out among processes.
     """
     trust, path = trust or Trust(), Path(target)
     if _is_zip(path):
+        from tribunal.actions.cores import usable_cores
         from tribunal.actions.records.verify.period import verify_period
 
         if head is not None:
             raise InputError("A head belongs to one record, and a period has many. Leave it out.")
-        return verify_period(path, trust, jobs=jobs)
+        return verify_period(path, trust, jobs=usable_cores() if every_core else 1)
     if target == "guard" and not path.is_file():
         from tribunal.guard.audit import record_path
 
