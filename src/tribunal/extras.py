@@ -8,31 +8,25 @@ from pathlib import Path
 
 from tribunal.errors import InputError
 
-_OCR = ("rapidocr", "onnxruntime", "PIL")
+MODULES = {
+    "azure": ("azure.identity",),
+    "bedrock": ("botocore",),
+    "ocr": ("rapidocr", "onnxruntime"),
+    "postgres": ("psycopg", "procrastinate"),
+    "vertex": ("google.auth", "requests"),
+}
 
 
 class MissingExtra(InputError):
     """Its message holds a command, with paths of this machine."""
 
 
-def require_postgres() -> None:
-    require_extra("postgres", "PostgreSQL", "psycopg", "procrastinate")
+def has_extra(extra: str) -> bool:
+    return all(find_spec(name.partition(".")[0]) and find_spec(name) for name in MODULES[extra])
 
 
-def has_ocr() -> bool:
-    return _has(*_OCR)
-
-
-def require_ocr(feature: str) -> None:
-    require_extra("ocr", feature, *_OCR)
-
-
-def _has(*modules: str) -> bool:
-    return all(find_spec(name.partition(".")[0]) and find_spec(name) for name in modules)
-
-
-def require_extra(extra: str, feature: str, *modules: str) -> None:
-    if not _has(*modules):
+def require_extra(extra: str, feature: str) -> None:
+    if not has_extra(extra):
         raise MissingExtra(f"{feature} needs the extra `{extra}`. Run: {_adding(extra)}")
 
 
@@ -43,6 +37,7 @@ def _adding(extra: str) -> str:
     installed = distribution("tribunal")
     if Path(sys.prefix, "uv-receipt.toml").exists():
         tool = ["uv", "tool", "install", "--python", str(Path(sys.executable).resolve())]
+        extra = ",".join(it for it in MODULES if it == extra or has_extra(it))  # It drops the rest.
     elif (installed.read_text("INSTALLER") or "").strip() == "uv":
         tool = ["uv", "pip", "install", "--python", sys.executable]
     else:

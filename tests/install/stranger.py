@@ -44,8 +44,21 @@ for module in pkgutil.walk_packages(tribunal.__path__, "tribunal."):
     try:
         importlib.import_module(module.name)
     except ModuleNotFoundError as error:
-        assert error.name in ("procrastinate", "psycopg", "PIL"), (module.name, error)
+        assert error.name in ("procrastinate", "psycopg"), (module.name, error)
 """
+PHOTOGRAPH = """
+from PIL import Image, ImageDraw
+stub = Image.new("RGB", (900, 200), "white")
+ImageDraw.Draw(stub).text((30, 70), "Monthly gross income: $9,400", "black", font_size=44)
+stub.save("stub.png")
+"""
+# These keep each cloud's library from asking a metadata service.
+NO_CLOUD = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AZURE_TOKEN_CREDENTIALS": "EnvironmentCredential",
+    "GOOGLE_APPLICATION_CREDENTIALS": "absent.json",
+    "NO_GCE_CHECK": "true",
+}
 SIGN_IN = re.compile(r"(\S+)/signin\?token=(\S+)")
 MCP_HELLO = {
     "jsonrpc": "2.0",
@@ -61,7 +74,9 @@ MCP_HELLO = {
 
 def call(command, *, code=0, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
-    assert done.returncode == code, f"{command}: {done.returncode}\n{done.stdout}{done.stderr}"
+    assert code in (None, done.returncode), (
+        f"{command}: {done.returncode}\n{done.stdout}{done.stderr}"
+    )
     return done
 
 
@@ -214,16 +229,34 @@ def a_paper(stranger):
     assert "gives p = 0.281" in json.dumps(found), found
 
 
-def the_missing_extra(stranger):
+def each_extra(stranger):
+    """A command that lacks one names the line that adds it, and that line loses no other."""
+    for name in "azure", "bedrock", "vertex":  # Nobody is signed in, so nothing is sent.
+        provider = f'[providers.{name}]\nsign_in = "{name}"\nbase_url = "https://127.0.0.1:1/v1"\n'
+        with (stranger.home / "tribunal.toml").open("a") as settings:
+            settings.write(provider)
+    stranger.run(stranger.venv / "bin/python", "-c", PHOTOGRAPH)
+    (stranger.home / "photo.yaml").write_text(CASE.replace("S-1", "S-2") + "documents: [stub.png]")
     url = f"postgresql:///absent?host={stranger.scratch}"  # A folder with no server's socket.
-    refusals = [
-        stranger.run("tribunal", *command, variables={"TRIBUNAL_DATABASE_URL": url}, code=2)
-        for command in (["runs"], ["worker"], ["store", "move"])
-    ]
-    (remedy,) = {re.search(r"Run: (.*tribunal\[postgres\].*)", it.stderr)[1] for it in refusals}
-    if stranger.options.extra:
-        call(shlex.split(remedy), env=stranger.installing, cwd=stranger.home)
-        stranger.run(stranger.venv / "bin/python", "-c", "import procrastinate, psycopg")
+    cloud = ["decide", "case.yaml", "--procedure", "full", "--model", "m", "--panel"]
+    trials = {
+        "postgres": (["runs"], {"TRIBUNAL_DATABASE_URL": url}, "connection is bad"),
+        **{it: ([*cloud, it], NO_CLOUD, "cannot sign in") for it in ("azure", "bedrock", "vertex")},
+        "ocr": (["decide", "photo.yaml", "--json"], {}, "monthly_income"),
+    }
+
+    def said(extra):
+        command, variables, _ = trials[extra]
+        done = stranger.run("tribunal", *command, variables=variables, code=None)
+        return done.stdout + done.stderr
+
+    for extra in trials:
+        remedy = re.search(rf"Run: (.*tribunal\[[a-z,]*{extra}.*)", words := said(extra))
+        assert remedy or extra == "vertex", words  # The A2A library brings Google's.
+        if remedy and extra in stranger.options.extra:
+            call(shlex.split(remedy[1]), env=stranger.installing, cwd=stranger.home)
+    for extra in stranger.options.extra:
+        assert trials[extra][2] in (words := said(extra)), words
         assert stranger.answer("verify", "ledger.json")["ok"]
 
 
@@ -237,7 +270,7 @@ USES = (
     mcp_on_standard_input,
     a_study,
     a_paper,
-    the_missing_extra,
+    each_extra,
 )
 
 
@@ -248,7 +281,7 @@ def main():
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--spaces", action="store_true", help="install under a path with spaces")
     parser.add_argument("--pinned", action="store_true", help="keep to constraints.txt")
-    parser.add_argument("--extra", action="store_true", help="add the extra, as the error says")
+    parser.add_argument("--extra", nargs="+", default=(), help="add these, as their errors say")
     parser.add_argument("--ledgers", type=Path, help="verify the ledgers here, and add one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="a stranger " if options.spaces else None) as scratch:

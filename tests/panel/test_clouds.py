@@ -22,6 +22,7 @@ from tests.support.model_server import ModelServer, Raw
 from tests.support.packed import all_under
 from tests.trust.outsiders import serving
 from tribunal.errors import InputError
+from tribunal.extras import MODULES
 from tribunal.panel.clouds import CLOUDS, SIGN_INS
 
 TOKEN = "tok-9fQ2xLm4Vb7Zr1Kd"
@@ -185,7 +186,7 @@ def test_who_is_not_signed_in_is_told_how_before_anything_is_sent(cloud, scratch
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_a_missing_library_is_named_with_its_extra(cloud, monkeypatch):
-    monkeypatch.setitem(sys.modules, CLOUDS[cloud].modules[0], None)
+    monkeypatch.setitem(sys.modules, MODULES[cloud][0], None)
     configure(block_with("panels", f"[panels.on-{cloud}]"))
     with pytest.raises(InputError, match=rf"tribunal\[{cloud}\]"):
         with_panel(one_round, f"on-{cloud}")

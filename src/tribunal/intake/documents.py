@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from tribunal.errors import InputError
-from tribunal.extras import has_ocr, require_ocr
+from tribunal.extras import has_extra, require_extra
 from tribunal.intake.names import shown
 from tribunal.intake.pictures import SMALL_LEFT_OUT, is_logo
 from tribunal.intake.rows_as_text import rows_as_text
@@ -109,7 +109,7 @@ class _Reader:
 
             return word_text(data, place)
         if _PICTURE.match(data):
-            require_ocr(f"{place}: reading a scan or a photograph")
+            require_extra("ocr", f"{place}: reading a scan or a photograph")
             if text := self._picture(data, place):
                 return text, []
             raise NoText(
@@ -144,14 +144,16 @@ class _Reader:
         for it in large:
             name = shown(it.name)
             if alone and _PICTURE.match(it.data):
-                require_ocr(f"{place}, picture {name}: reading a picture")
+                require_extra("ocr", f"{place}, picture {name}: reading a picture")
             frames = _frames(it.data, f"{place}, picture {name}")
             yield self._illustration(f"The picture {name}", frames)
         yield from [SMALL_LEFT_OUT] * (len(large) < len(pictures))
 
     def _illustration(self, title: str, frames: Iterable["Image"]) -> str:
         """Return the text of a picture among text, or a note that makes the document incomplete."""
-        texts = self._recognised(frames) if has_ocr() and self._pages < MAX_SCANNED_PAGES else []
+        texts = (
+            self._recognised(frames) if has_extra("ocr") and self._pages < MAX_SCANNED_PAGES else []
+        )
         if None in texts or not any(texts):
             return f"[{title} {NOT_READ}"
         return "\n".join([f"[{title}:]", *filter(None, texts)])

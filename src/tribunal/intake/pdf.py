@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tribunal.errors import InputError
-from tribunal.extras import has_ocr, require_ocr
+from tribunal.extras import has_extra, require_extra
 from tribunal.intake.hyphens import Joiner
 from tribunal.intake.pdf_pictures import Box, Pictures, drawn, pictures_on
 from tribunal.intake.pictures import SMALL_LEFT_OUT
@@ -94,13 +94,15 @@ def read_pdf(
         attached = list(_attached(pdf, name))
     texts: list[str | None] = [it.text for it in pages]
     pictured = [at for at, it in enumerate(pages) if it.pictured]
-    if pictured and has_ocr():
+    if pictured and has_extra("ocr"):
         for at, text in zip(pictured, recognise(_drawn(data, name, pictured)), strict=True):
             texts[at] = text or (_noted(at, pages[at].text) if pages[at].text else text)
     elif pictured:
         bare = all(it.pictured or not it.text for it in pages)
         if lost := [at + 1 for at in pictured if bare or not pages[at].text]:
-            require_ocr(f"{name}, {page_list(lost)}: no text to read. Reading a scan (OCR)")
+            require_extra(
+                "ocr", f"{name}, {page_list(lost)}: no text to read. Reading a scan (OCR)"
+            )
         texts = [_noted(at, it.text) if it.pictured else it.text for at, it in enumerate(pages)]
     if not any(texts[at] for at, it in enumerate(pages) if texts[at] != _noted(at, it.text)):
         raise InputError(f"{name}: the PDF has no text to read, even by OCR. Scan it again.")

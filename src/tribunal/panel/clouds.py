@@ -74,7 +74,6 @@ class Cloud(NamedTuple):
     """Its name is also that of the extra that holds its library."""
 
     title: str
-    modules: tuple[str, ...]
     find_signer: Callable[[], Signer]
     wire: WireName
     domains: tuple[str, ...]
@@ -86,7 +85,6 @@ class Cloud(NamedTuple):
 CLOUDS: dict[CloudName, Cloud] = {
     "azure": Cloud(
         "Azure",
-        ("azure.identity",),
         _azure,
         "openai",
         (".azure.com", ".azure-api.net"),
@@ -95,7 +93,6 @@ CLOUDS: dict[CloudName, Cloud] = {
     ),
     "bedrock": Cloud(
         "Amazon Bedrock",
-        ("botocore",),
         _bedrock,
         "openai",
         (".api.aws", ".amazonaws.com"),
@@ -104,7 +101,6 @@ CLOUDS: dict[CloudName, Cloud] = {
     ),
     "vertex": Cloud(
         "Google Vertex",
-        ("google.auth", "requests"),
         _vertex,
         "vertex",
         (".googleapis.com",),

@@ -113,7 +113,7 @@ class Roster:
         wire = vendor.wire if vendor else "compatible"
         if table.sign_in:
             cloud = CLOUDS[table.sign_in]
-            require_extra(table.sign_in, cloud.title, *cloud.modules)
+            require_extra(table.sign_in, cloud.title)
             key_env, source, wire = None, None, wire if vendor else cloud.wire
         patience: dict[str, Any] = {"timeout": LOCAL_TIMEOUT} if name == "local" else {}
         return Endpoint(

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from tribunal.errors import InputError
-from tribunal.extras import require_postgres
+from tribunal.extras import require_extra
 from tribunal.store.backend import Backend, Mode, Traces, store_at, unusable
 from tribunal.store.backend import StoreError as StoreError
 from tribunal.store.backend import Unwritable as Unwritable
@@ -211,7 +211,7 @@ def _backend(text: str) -> Backend:
             "TRIBUNAL_DATABASE_URL must have the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
             " or sqlite:///path/to/file.db. In a password, write @ as %40, ? as %3F and % as %25."
         )
-    require_postgres()
+    require_extra("postgres", "PostgreSQL")
     from tribunal.store.postgres import Postgres
 
     return Postgres(url, LOCK_WAIT_SECONDS)
