@@ -115,6 +115,36 @@ def test_an_examiner_reads_one_case_with_no_store(copy, quarter, command):
     assert "cannot be read" in command("export", run, "--from", f"{run}.html", code=2).output
 
 
+def test_a_case_that_is_taken_out_says_what_became_of_it(quarter, command):
+    path = quarter.folder / "closed.zip"
+    said = command("export", quarter.denied, "--from", path, "--out", "old.html").stderr
+    assert f"It has been appealed, in {quarter.appeal}, which has" in " ".join(said.split())
+    assert "not the decision that stands" in Path("old.html").read_text()
+    said = command("export", quarter.appeal, "--from", path, "--out", "new.html").stderr
+    assert "Warning" not in said
+    assert "not the decision that stands" not in Path("new.html").read_text()
+
+
+def test_nothing_is_taken_out_of_a_package_that_was_changed(copy, quarter, command):
+    copy.replace("cases.csv", "deny", "approve")
+    refused = command("export", quarter.first, "--from", copy.save(signed=False), code=2)
+    assert "'cases.csv' has been changed" in refused.stderr
+
+
+def test_an_examiner_reads_each_pack_in_plain_words(copy, command):
+    name = next(it for it in copy.files if it.startswith("packs/"))
+    (path := Path(Path(name).name)).write_bytes(copy.files[name])
+    assert "the credit score is below 620" in command("pack", "show", path).stdout
+    path.write_bytes(copy.files[name].replace(b"620", b"500"))
+    command("pack", "show", path, code=2)
+
+
+def test_the_first_lines_say_so_if_no_key_vouches_for_a_package(quarter, command):
+    path, unproven = quarter.folder / "closed.zip", "It is intact, but its source is unproven."
+    assert command("verify", path).stdout.splitlines()[1] == unproven
+    assert unproven not in command("verify", path, "--key", quarter.key).stdout
+
+
 def test_a_copy_that_is_only_signed_again_passes(copy):
     copy.put_lines(RECORDS, copy.lines(RECORDS))
     assert copy.failed() == {}

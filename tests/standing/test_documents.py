@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.standing.steps import appeal, confirm, words
-from tests.support.service import LENDING
+from tests.support.service import LENDING, loan_case
 from tribunal.decide.finding.hiding import marked, moved, replaced
 
 FORM = """Applicant: Avery Example
@@ -105,3 +105,46 @@ def test_an_appeals_new_document_is_offered_beside_the_value_that_was_confirmed(
     assert page.count("What stood before the appeal") == 1
     last = api.settled(confirm(api, appealed, {"credit_score": 645}))
     assert "from \u201cnew\u201d" in last["facts"]["credit_score"]["said"]
+
+
+RENTING = {"applied_on": "2026-11-20", "born_on": "1990-03-14", "rent": 1500, "evictions": []}
+RENTING |= {"incomes": [{"monthly": 6000}], "credit_score": 615}
+
+
+def rented(api):
+    """Return the hearing that follows a person's first answers."""
+    case = {"pack": "rental-application", "documents": [{"text": "Credit score: 615"}]}
+    asked = api.settled(api.file(case, procedure="auto"))["runId"]
+    assert "count as read" not in words(api, f"/runs/{asked}/confirm")
+    return api.settled(confirm(api, asked, RENTING))
+
+
+def test_a_second_round_of_questions_names_the_fact_that_it_waits_for(api, command):
+    waiting = rented(api)
+    assert (waiting["status"], waiting["questions"]) == ("awaiting_signoff", ["voucher"])
+    assert waiting["signoff"].startswith("Nobody has checked the rent paid by a housing voucher")
+    offered = json.loads(command("show", waiting["runId"], "--json").stdout)["candidates"]
+    assert offered == {"voucher": []}, "a score is no sum of money"
+
+
+def test_the_facts_can_be_checked_against_an_appeals_document_that_corrects_none(api):
+    dear = api.settled(confirm(api, rented(api)["runId"], {"voucher": 0}))
+    assert (dear["status"], dear["results"]) == ("decided", {"deposit": "2250"})
+    appealed = appeal(api, dear["runId"], documents=[{"text": "Corrected credit score: 702"}])
+    assert "credit_score" in api.settled(appealed)["questions"]
+    answers = RENTING | {"credit_score": 702, "voucher": 0}
+    last = api.settled(confirm(api, appealed, answers))
+    assert (last["outcome"], last["results"]) == ("accept", {"deposit": "1500"})
+    assert last["questions"] == []
+
+
+def test_an_appeal_that_brings_no_document_asks_nothing(api):
+    dear = confirm(api, rented(api)["runId"], {"voucher": 0})
+    appealed = api.settled(appeal(api, api.settled(dear)["runId"]))
+    assert (appealed["status"], appealed["questions"]) == ("referred", [])
+
+
+def test_an_empty_field_of_the_letter_is_one_that_was_not_given(api):
+    run = api.settled(api.file(loan_case("A-1") | {"notice": {"recipient": " "}}))["runId"]
+    refused = api.get(f"/api/runs/{run}/export", params={"format": "notice"})
+    assert "recipient" in refused.json()["fields"]

@@ -21,6 +21,7 @@ from tribunal.decide.events import (
     Ratification,
     Used,
 )
+from tribunal.decide.finding.pointing import unchecked
 from tribunal.decide.formula.tables import Rows
 from tribunal.decide.inquiry import Inquiry
 from tribunal.decide.minority import memories, minority_report
@@ -214,6 +215,11 @@ class Hearing:
         if not self._context.flags.clerk:
             return "The clerk was switched off, so code has checked no ground."
         if unread := self._inquiry.unread:
+            sheet = self._context.sheet
+            legible = not any(it.seal or it.incomplete for it in sheet.case.documents)
+            if legible and sheet.case.confirmed and (left := unchecked(sheet)):
+                names = [it for it in sheet.policy.facts if it in left]
+                return f"Nobody has checked the {sheet.labels(names)} against every document."
             return unread_reason(unread)
         judged = judgements(self._pack, self._elected.grounds)
         return f"It rests on judgement ({', '.join(judged)}), not on code." if judged else None

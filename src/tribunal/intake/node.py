@@ -42,7 +42,7 @@ class Node:
     def text(self) -> str:
         if not isinstance(self.value, str) or not self.value.strip():
             hint = " If it is text with a colon or brackets in it, put it in quotes."
-            raise self._expected("a single value", "" if self._blank else hint)
+            raise self._expected("a single value", "" if self.blank else hint)
         if found := UNSTORABLE.search(self.value):
             raise self.error(f"the character {found[0]!a} is not text. Remove it.")
         return self.value.strip()
@@ -101,11 +101,11 @@ class Node:
         }
 
     @property
-    def _blank(self) -> bool:
+    def blank(self) -> bool:
         return self.value is None or (isinstance(self.value, str) and not self.value.strip())
 
     def _expected(self, what: str, hint: str = "") -> InputError:
-        if self._blank:
+        if self.blank:
             found = "nothing"
         elif isinstance(self.value, str):
             found = shown(self.value)

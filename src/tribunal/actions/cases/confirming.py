@@ -56,7 +56,9 @@ async def confirm_facts(
     started, account = past.started, past.account
     documents = [*msgspec.to_builtins(request.documents), *files]
     if not (account.questions or (documents and not request.facts)):
-        raise WrongState(f"{run.id} asks no question of fact. Sign it instead.")
+        raise WrongState(
+            f"{run.id} asks no question of fact. Sign it, or appeal it with the right fact."
+        )
     if account.interventions:
         raise WrongState(f"A person spoke in {run.id}, so only a signature can close it.")
     openings = open_writer(installation, run).journal.read()[1]

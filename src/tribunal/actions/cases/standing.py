@@ -1,5 +1,7 @@
 """Asking what stands for a run's case, and putting the answer in a reply's words."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal
 
 from tribunal.actions.action import Reply, among
@@ -61,6 +63,10 @@ def case_summary(case: Standing) -> CaseSummary:
 
 
 def fate_of(database: Database, case: Standing, run: Run) -> Fate:
+    return fate_within(case, run, partial(continues, database))
+
+
+def fate_within(case: Standing, run: Run, continued: Callable[[str], bool]) -> Fate:
     """Say what has become of a hearing, or of the one that a run is bound to."""
     if all(it.id != hearing_id(run) for it in case.hearings):
         return Fate("cancelled")
@@ -68,8 +74,17 @@ def fate_of(database: Database, case: Standing, run: Run) -> Fate:
         return Fate("stands" if case.stands(run) else "pending")
     how: Literal["appeal", "confirmation", "filing"] = "filing"
     if later.parent:
-        how = "confirmation" if continues(database, later.id) else "appeal"
+        how = "confirmation" if continued(later.id) else "appeal"
     return Fate("stands" if case.stands(run) else "superseded", later.id, how)
+
+
+def not_last_word(case: Standing, run: Run, fate: Fate) -> str | None:
+    """Say so if a run's record, true as it is, does not give the last word on its case."""
+    if fate.later:
+        return f"{fate} That hearing has a record of its own."
+    if fate.state == "pending" and (run.status == "decided" or case.signoff_of(run)):
+        return "It is not final: its case has had another decision, so it waits for a person."
+    return None
 
 
 def within_case(account: Account, case: Standing) -> Account:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from tribunal.actions.cases.standing import fate_of
+from tribunal.actions.cases.standing import fate_of, not_last_word
 from tribunal.actions.installation import Installation
 from tribunal.actions.records.log import checkpoint_covering
 from tribunal.actions.records.trust import log_settings, read_trust
@@ -143,13 +143,7 @@ def as_json(bundle: Bundle) -> Bundle:
 
 
 def overtaken(installation: Installation, name: str) -> str | None:
-    """Say so if a run's record, true as it is, does not give the last word on its case."""
     run = main_run(installation, name)
     if (case := case_of(installation.database, run.id)) is None:
         return None
-    fate = fate_of(installation.database, case, run)
-    if fate.later:
-        return f"{fate} That hearing has a record of its own."
-    if fate.state == "pending" and (run.status == "decided" or case.signoff_of(run)):
-        return "It is not final: its case has had another decision, so it waits for a person."
-    return None
+    return not_last_word(case, run, fate_of(installation.database, case, run))

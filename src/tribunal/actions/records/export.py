@@ -1,7 +1,6 @@
 """Writing a stored run out."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import msgspec
@@ -13,7 +12,7 @@ from tribunal.actions.installation import Installation
 from tribunal.actions.lookup import AboutRun, visible_run
 from tribunal.advice import option
 from tribunal.errors import Forbidden, InputError
-from tribunal.ledger.file import Malformed, join
+from tribunal.ledger.file import join
 from tribunal.store.journal import StoredJournal
 from tribunal.store.runs import find_run
 
@@ -107,17 +106,3 @@ def export(
         msgspec.json.format(msgspec.json.encode(dsa_statement(installation, name, fields or {})))
         + b"\n"
     )
-
-
-def export_packaged(path: Path, run_id: str, format: str) -> bytes:
-    """Return one hearing of a period's package, with no store."""
-    from tribunal.actions.records.page import page_of
-    from tribunal.actions.records.period.package import bundle_of
-
-    if format not in ("html", "bundle"):
-        raise InputError("A package gives a record as html or as a bundle.", field="format")
-    try:
-        bundle = bundle_of(path, run_id)
-    except (Malformed, msgspec.DecodeError, IndexError) as error:
-        raise InputError(f"{path} cannot be read as a period's package: {error}.") from None
-    return page_of(run_id, bundle) if format == "html" else bundle

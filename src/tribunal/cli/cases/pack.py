@@ -1,6 +1,8 @@
 """`tribunal pack`."""
 
+import os
 import sys
+from pathlib import Path
 
 import click
 from msgspec import structs
@@ -56,12 +58,20 @@ def show(name: str, source: bool, as_json: bool) -> None:
     if source:
         say(read_text(packs.open_pack(installation, name).path).rstrip("\n"))
         return
-    found = packs.get_pack(installation, caller, packs.GetPack(name))
+    found = _packaged(name) or packs.get_pack(installation, caller, packs.GetPack(name))
     it, examples = found.pack, found.examples
     if as_json:
         print_json({"pack": it, "examples": [example.name for example in examples]})
         return
     tell_pack(it, examples)
+
+
+def _packaged(name: str) -> packs.PackDetail | None:
+    if not (name.endswith(".json") and os.path.isfile(name)):
+        return None
+    from tribunal.actions.records.period.taking import packaged_pack
+
+    return packs.PackDetail(it, []) if (it := packaged_pack(Path(name))) else None
 
 
 @pack.command()

@@ -7,7 +7,7 @@ import click
 
 from tribunal.actions.action import OPERATORS
 from tribunal.actions.records.bundles import overtaken
-from tribunal.actions.records.export import FORMATS, Export, Format, export_packaged, export_run
+from tribunal.actions.records.export import FORMATS, Export, Format, export_run
 from tribunal.actions.records.procedures import PROCEDURES, schema_of
 from tribunal.cli.context import acting, pairs
 from tribunal.cli.output import field, print_json, printable, say
@@ -68,14 +68,17 @@ def export(
             "--from takes a record as the package has it, with no --openings or --set."
         )
     if package:
+        from tribunal.actions.records.period.taking import take_hearing
+
         note_input(package)
-        data = export_packaged(package, run_id, form)
+        data, warning = take_hearing(package, run_id, form)
     else:
         installation, caller = acting(OPERATORS)
         request = Export(run_id, form, openings, pairs("--set", fields))
         data = export_run(installation, caller, request).content
-        if warning := overtaken(installation, run_id):
-            field("Warning", warning, "yellow", err=True)
+        warning = overtaken(installation, run_id)
+    if warning:
+        field("Warning", warning, "yellow", err=True)
     if out is None:
         click.echo(printable(data.decode()) if sys.stdout.isatty() else data, nl=False)
     else:

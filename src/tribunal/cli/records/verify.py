@@ -92,6 +92,8 @@ def print_findings(report: Report, *, only_failed: bool = False) -> None:
     failed = [finding.check for finding in report.findings if finding.status == "failed"]
     verdict = "Verified" if report.ok else "Unfinished" if failed == ["ending"] else "FAILED"
     say(_one_line(f"{verdict}: {report.run or 'this record'}, {report.events} events"), bold=True)
+    if report.ok and not (report.attested or only_failed):
+        say("It is intact, but its source is unproven.", bold=True)
     for finding in report.findings:
         if finding.status == "failed" or not only_failed:
             label = f"  {finding.check:<10}{finding.status.replace('_', ' '):<12}"

@@ -209,7 +209,7 @@ def read_case(node: Node, pack: Pack, folder: Files) -> Submission:
         "facts": lambda it: read_facts(it, pack),
         "documents": lambda it: read_documents(it, pack, folder),
         "draft": lambda it: _draft(it, pack),
-        "notice": lambda it: read_each(it.fields(optional=blanks), lambda _, field: field.text()),
+        "notice": lambda it: _particulars(it.fields(optional=blanks)),
     }
     read = read_each(
         {it: parts[it] for it in readers if it in parts}, lambda key, it: readers[key](it)
@@ -224,6 +224,11 @@ def read_case(node: Node, pack: Pack, folder: Files) -> Submission:
         draft=read.get("draft"),
         particulars=read.get("notice", {}),
     )
+
+
+def _particulars(fields: Mapping[str, Node]) -> dict[str, str]:
+    given = {name: it for name, it in fields.items() if not it.blank}
+    return read_each(given, lambda _, field: field.text())
 
 
 def lacks_named(pack: Pack, documents: tuple[Exhibit, ...]) -> str | None:

@@ -1,6 +1,7 @@
 """What a person is asked about a case's facts, and the case that their answers make."""
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from msgspec import structs
 
@@ -33,7 +34,17 @@ def questions(sheet: Worksheet, unread: bool) -> list[str]:
     asked |= {path[1] if (path := PATH.fullmatch(name)) else name for name in lacking}
     asked |= _contradicted(sheet)
     asked |= unchecked(sheet) if unread else set()
+    if not asked and _appealed_with_unread(sheet):
+        asked = unchecked(sheet) or {it.id for it in looked_for(policy)}
     return [it.id for it in policy.facts.values() if it.id in asked and not (it.model or it.score)]
+
+
+def _appealed_with_unread(sheet: Worksheet) -> bool:
+    """Say whether an appeal brought a document that neither a model nor a person has read."""
+    case = sheet.case
+    seen = max([case.read, *(it.seen for it in case.confirmed)])
+    brought = dropwhile(lambda it: not it.statement, case.documents[seen:])
+    return any(it in evidence(sheet.pack, case) for it in brought if not (it.statement or it.seal))
 
 
 def _contradicted(sheet: Worksheet) -> set[str]:
@@ -57,7 +68,7 @@ def candidates(sheet: Worksheet, name: str) -> list[FactReading]:
         return read or _cued_list(fact, documents)
     places = {it.value: dict.fromkeys(it.places) for it in read}
     # Where an amount may well not be given at all, a bare number is no candidate for it.
-    bare = fact.kind != "money" or name not in sheet.unsought
+    bare = fact.kind != "money" or not (fact.omissible or name in sheet.unsought)
     for find in (labelled, _signed, *[_tied] * bare, _cued):
         for document in documents:
             for spot in find(document.text, fact, sheet.pack):

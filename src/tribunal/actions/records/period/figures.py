@@ -5,7 +5,6 @@ What they hold, the report's look apart, belongs to the package's format.
 
 import io
 import json
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -15,14 +14,13 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from tribunal.actions.records.period.cases import Recorded
-from tribunal.actions.records.period.package import Deadline
+from tribunal.actions.records.period.package import Deadline, pack_file
 from tribunal.decide.caseload.groups import Grouping
 from tribunal.decide.caseload.period import PackTotals, Period, Totals
 from tribunal.decide.caseload.report import period_page
 from tribunal.decide.caseload.summary import Summariser, count
 from tribunal.decide.pack import Pack
 from tribunal.intake.results import open_results
-from tribunal.ledger.canonical import digest
 from tribunal.release import Edition, edition_of
 from tribunal.store.standing import hearing_id
 from tribunal.store.statuses import UNFINISHED, Run
@@ -198,8 +196,7 @@ def moment(ms: int) -> str:
 
 
 def _version(pack: Pack, recorded: bytes) -> Version:
-    name = re.sub(r"[^a-z0-9-]", "_", pack.id.lower())[:60]
-    return Version(pack, f"packs/{name}-{digest(recorded)[:16]}.json", recorded, Summariser(pack))
+    return Version(pack, pack_file(pack.id, recorded), recorded, Summariser(pack))
 
 
 def _as_json(value: object) -> bytes:

@@ -13,6 +13,7 @@ The rest is worked out from the records: see `figures`.
 import hashlib
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -24,11 +25,8 @@ from typing import Literal, TypeVar
 import msgspec
 
 from tribunal.decide.caseload.period import Period
-from tribunal.errors import InputError
-from tribunal.intake.names import shown
-from tribunal.ledger.bundle import read_bundle
 from tribunal.ledger.canonical import digest
-from tribunal.ledger.event import Count, Digest, from_line
+from tribunal.ledger.event import Count, Digest
 from tribunal.ledger.file import MAX_BYTES, Malformed, parse_strictly
 from tribunal.release import Edition
 
@@ -123,18 +121,9 @@ def parsed(data: bytes, kind: type[T], name: str) -> T:
         raise Malformed(f"{name} is not well formed: {error}") from None
 
 
-def bundle_of(path: Path, run_id: str) -> bytes:
-    """Return the bundle of one hearing in a package. It is named by its id, or its sign-off's."""
-    named = f'"runId":"{run_id}'.encode()
-    with open_package(path) as package:
-        for name in sorted(it for it in package.names if it.startswith(RECORDS)):
-            for line in (it for it in package.lines(name) if named in it):
-                for it in parsed(line, list[Hearing], name):
-                    bundle = read_bundle(data := bytes(it.bundle))
-                    firsts = (bundle.events[0], *(one.events[0] for one in bundle.related))
-                    if any(from_line(bytes(first)).run_id == run_id for first in firsts):
-                        return data
-    raise InputError(f"{path} holds no run {shown(run_id)}. Its cases.csv gives each id in full.")
+def pack_file(pack_id: str, recorded: bytes) -> str:
+    name = re.sub(r"[^a-z0-9-]", "_", pack_id.lower())[:60]
+    return f"packs/{name}-{digest(recorded)[:16]}.json"
 
 
 class _Guarded(io.BufferedReader):

@@ -82,10 +82,9 @@ def verify_period(path: Path, trust: Trust, *, jobs: int = 1) -> Report:
 
 def _examine(stack: ExitStack, path: Path, trust: Trust, jobs: int, report: Report) -> None:
     package, findings = stack.enter_context(open_package(path)), report.findings
-    manifest = parsed(package.read(names.MANIFEST), Manifest, names.MANIFEST)
-    signed = Checkpoint.parse(package.text(names.CHECKPOINT))
+    manifest, signed = headings(package)
     report.run = f"the period {manifest.period}"
-    findings += _check_package(package, manifest, signed, trust)
+    findings += check_package(package, manifest, signed, trust)
     stretch = stack.enter_context(closing(Stretch(manifest)))
     findings.append(stretch.read(package.lines(names.LOG), signed.tree))
     if findings[-1].problems:
@@ -139,7 +138,12 @@ def _working_out(source: str) -> Iterator[None]:
         raise Malformed(f"no figures can be worked out from {source}: {error!r}") from None
 
 
-def _check_package(
+def headings(package: Package) -> tuple[Manifest, Checkpoint]:
+    manifest = parsed(package.read(names.MANIFEST), Manifest, names.MANIFEST)
+    return manifest, Checkpoint.parse(package.text(names.CHECKPOINT))
+
+
+def check_package(
     package: Package, manifest: Manifest, signed: Checkpoint, trust: Trust
 ) -> list[Finding]:
     key, note = VerifierKey.parse(manifest.key), Note.parse(package.text(names.SIGNATURE))
@@ -170,17 +174,22 @@ def _check_part(path: Path, openings: bool, signed: str, trust: Trust, name: str
         for number, data in enumerate(package.lines(name), 1):
             if number > names.MOST_LINES:
                 raise Malformed(f"{name} has more than {names.MOST_LINES:,} lines")
-            found.append(line := _Line(f"{name}:{number}"))
-            try:
-                given = parsed(data, list[Hearing], "the line")
-                hearings = [_check_hearing(line, it, openings, signed, trust) for it in given]
-                filed = (it.entries[0].payload for it in hearings)
-                if len({(it.pack.id, it.case.id) for it in filed}) != 1:
-                    raise Malformed("its hearings are not those of one pack and one case id")
-                line.cases, line.added = list(cases_in(hearings)), any(it.added for it in given)
-            except (Malformed, Refused) as error:
-                line.fault = str(error)
+            found.append(check_line(f"{name}:{number}", data, openings, signed, trust))
     return found
+
+
+def check_line(place: str, data: bytes, openings: bool, signed: str, trust: Trust) -> _Line:
+    line = _Line(place)
+    try:
+        given = parsed(data, list[Hearing], "the line")
+        hearings = [_check_hearing(line, it, openings, signed, trust) for it in given]
+        filed = (it.entries[0].payload for it in hearings)
+        if len({(it.pack.id, it.case.id) for it in filed}) != 1:
+            raise Malformed("its hearings are not those of one pack and one case id")
+        line.cases, line.added = list(cases_in(hearings)), any(it.added for it in given)
+    except (Malformed, Refused) as error:
+        line.fault = str(error)
+    return line
 
 
 def _check_hearing(
