@@ -31,6 +31,11 @@ def test_a_new_pack_works_and_a_wrong_expectation_fails(tribunal, installation):
     assert {"tenant-screening", "general", "lending-adverse-action"} <= set(listed)
 
 
+def test_a_format_that_a_program_wrote_with_a_point_is_that_format():
+    Path("pack.yaml").write_text(SOURCE.replace("format: 2", "format: 2.0"))
+    assert PackFile(Path("pack.yaml")).pack == PackFile(STARTER).pack
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [

@@ -76,8 +76,9 @@ def quantity(name: str, fields: Fields, *, may_list: bool = True) -> dict[str, A
 def format_of(root: Node, what: str) -> Literal[1, 2]:
     """Return a file's format. A later one is refused before its new keys look like mistakes."""
     found = root.mapping().get("format")
-    if found and found.text() not in ("1", "2"):
+    number = found.text().removesuffix(".0") if found else "1"
+    if found and number not in ("1", "2"):
         raise found.error(
             f"this release reads {what} of formats 1 and 2. A later one may read this."
         )
-    return 2 if found and found.text() == "2" else 1
+    return 2 if number == "2" else 1
