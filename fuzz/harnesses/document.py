@@ -42,7 +42,7 @@ def check(data):
     if name == "a.docx":  # Its body, since any change to an archive's bytes stops at a checksum.
         content = docx(io.BytesIO(), content.decode(errors="replace")).getvalue()
     try:
-        with mock.patch.object(extras, "_OCR", ("not_installed",)):
+        with mock.patch.dict(extras.MODULES, ocr=("not_installed",)):
             texts = texts_in(content, name)
     except InputError as error:
         str(error).encode()  # It must be fit to print.

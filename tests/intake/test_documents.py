@@ -29,7 +29,7 @@ def document_text(data, name):
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    monkeypatch.setattr(extras, "_OCR", ("a_module_that_is_not_installed",))
+    monkeypatch.setitem(extras.MODULES, "ocr", ("a_module_that_is_not_installed",))
 
 
 def mail(*attached, html=None, text="See attached."):

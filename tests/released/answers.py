@@ -6,6 +6,8 @@ import re
 import shutil
 import subprocess
 import tarfile
+import time
+from types import SimpleNamespace
 
 from click.testing import CliRunner
 
@@ -15,6 +17,7 @@ from tribunal.cli import main
 
 ARCHIVE = "stored.tar.xz"
 DUMP = "postgres.dump.xz"
+ANSWERED = "answered-ns.txt"
 ARCHIVED = ("home", "backup", "studies", "ledgers")
 PROSE = {"detail", "evidence", "label", "grounding", "headline", "limits", "cautions", "examples"}
 """Keys whose words are ours, and not a record's, so that a later release may improve them."""
@@ -42,6 +45,13 @@ def unpack_into_postgres(release, place, patch, cluster):
     return url
 
 
+def turn_clock_back(release, patch):
+    """Go back to when the answers were given, since a deadline that was due is overdue by now."""
+    since = time.time_ns() - int((release / ANSWERED).read_text())
+    clock = SimpleNamespace(time_ns=lambda: time.time_ns() - since)
+    patch.setattr("tribunal.hearing.writer.time", clock)
+
+
 def printed(*arguments, codes=(0,)):
     done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code in codes, f"{arguments}: {done.output}"
@@ -55,6 +65,7 @@ def answer(command):
 def steady(release, commands, scratch, patch):
     """Run the commands on two copies, and keep what is neither prose nor differs between them."""
     rounds = []
+    (release / ANSWERED).write_text(f"{time.time_ns()}\n")
     for name in ("first", "second"):
         (scratch / name).mkdir()
         unpack(release, scratch / name, patch)

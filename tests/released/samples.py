@@ -17,6 +17,7 @@ from tests.page import scenes
 from tests.released.answers import answer, printed
 from tests.released.releases import HERE
 from tests.review.lab import DRAFT, OWNER, REVISED, AcceptedPaper, Lab, calling, comment, review
+from tests.standing import steps
 from tests.study import paper_world, studies
 from tests.support.hearings import LENDING, decide, honest, loan, over_http
 from tests.support.model_server import ModelServer
@@ -25,6 +26,7 @@ from tests.support.p2pclaw_server import P2pclawServer
 from tests.support.service import loan_case, serving, upload
 from tests.trust.outsiders import LoopbackWitness, OpensslAuthority
 from tests.trust.outsiders import serving as outsider
+from tests.web.filling import care_case
 from tribunal.actions.installation import Installation
 from tribunal.actions.papers.corrections import DismissFinding, dismiss_finding
 from tribunal.actions.records.anchors import anchor
@@ -68,6 +70,7 @@ def write_samples(release, patch):
         _ledgers(installation, release)
     printed("erase", hearings["approval"], "--by", "Ada Example", "--reason", "Asked.", "--yes")
     commands.remove(f"show {hearings['approval']}")
+    commands += _desk(release)
     _unfinished(release)
     Path(release, "key.txt").write_text(printed("key"), encoding="utf-8")
     for format, name in ("bundle", "bundle.json"), ("html", "record.html"):
@@ -122,6 +125,32 @@ def _anchors(installation, release):
         found = anchor(installation, LogSettings(*chosen)).findings
     assert [it.status for it in found] == ["passed", "passed"]
     return witness.key
+
+
+def _desk(release):
+    """Take one case from its document to a letter and the person's appeal, which is left open."""
+    with serving() as service:
+        api, stub = service.operator, {"text": "Sex: Female\nMonthly debt payments: $5,000"}
+        api.send_json(f"/api/packs/{LENDING}/particulars", fields={"sender": "Example Bank"})
+        case = loan_case("D-1", monthly_debt=None) | {"documents": [stub]}
+        asked = api.settled(api.file(case, procedure="auto"))["runId"]
+        run = steps.confirm(api, asked, {"monthly_debt": 5000, "monthly_income": 7200})
+        lacking = api.get(f"/api/runs/{run}/export", params={"format": "notice"}).json()["fields"]
+        api.send_json(f"/api/runs/{run}/letter/sent", fields=dict.fromkeys(lacking, "Example"))
+        letter = steps.letter(api, run).text
+        link = api.send_json(f"/api/runs/{run}/link", concerned=True)["path"]
+        sent = {"statement": "I paid a loan off.", "files": [upload("paid.txt", b"Paid in full.")]}
+        person = service.client(link.rpartition("/")[2])
+        appeal = person.send_json("/api/own-case/appeal", hearingId=run, **sent)["runId"]
+        api.settled(appeal)
+        for more in {}, {"sex": "male"}:  # Code settles it, and then a protected fact is added.
+            api.settled(api.file(loan_case("D-2", **more), procedure="auto"))
+        care = api.settled(api.file(care_case("D-3"), procedure="auto"))["runId"]
+        api.send_json(f"/api/runs/{care}/clock", clock="notify", change="pause", reason="Asked.")
+        api.send_json(f"/api/runs/{care}/assign")
+    kept = {"denial": run, "letter": letter, "appeal": appeal}
+    Path(release, "desk.json").write_text(json.dumps(kept, indent=1) + "\n")
+    return [f"show {asked}", f"show {appeal}", *(f"case show D-{it}" for it in (1, 2, 3))]
 
 
 def _unfinished(release):

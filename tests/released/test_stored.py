@@ -8,8 +8,16 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from tests.released.answers import answer, lost, printed, unpack, unpack_into_postgres
+from tests.released.answers import (
+    answer,
+    lost,
+    printed,
+    turn_clock_back,
+    unpack,
+    unpack_into_postgres,
+)
 from tests.released.releases import RELEASES
+from tests.standing import steps
 from tests.support.hearings import honest, over_http
 from tests.support.model_server import ModelServer
 from tests.support.service import serving, until
@@ -37,7 +45,7 @@ def in_either(request, release, tmp_path, monkeypatch):
     cluster.drop_database(url)
 
 
-def test_commands_give_the_answers_that_they_gave(release, in_either):
+def test_commands_give_the_answers_that_they_gave(release, in_either, monkeypatch):
     kept = json.loads(Path("answers.json").read_text(encoding="utf-8"))
     for it in (it for said in kept.values() for it in said.get("findings", ())):
         if it["check"] in ("page", "readings", "report") and release.name != VERSION:
@@ -53,6 +61,8 @@ def test_commands_give_the_answers_that_they_gave(release, in_either):
         last["status"] = "awaiting_signoff"
         kept["docket"]["runs"] = [held, last, general, row]
         kept[f"show {last['run']}"] |= {"status": "awaiting_signoff", "signoff": "any str"}
+    else:
+        turn_clock_back(release, monkeypatch)
     assert lost(kept, {command: answer(command) for command in kept}) == []
 
 
@@ -154,6 +164,20 @@ def test_the_service_knows_its_tokens_and_keys_and_does_its_queued_work(in_eithe
         until(lambda: agent.read(batch)["status"] == "finished")
         assert agent.read(batch)["done"] == 2
     assert answer("log audit")["ok"]
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True, ids=lambda path: path.name)
+def test_a_sent_letter_is_the_same_and_the_appeal_against_it_can_be_finished(release, in_either):
+    left = json.loads(Path("desk.json").read_text())
+    appeal = left["appeal"]
+    with serving() as service:
+        api = service.operator
+        assert steps.letter(api, left["denial"]).text == left["letter"]
+        assert api.get(f"/api/runs/{appeal}/originals/1").content == b"Paid in full."
+        assert "Female" in api.read(f"/api/runs/{appeal}/documents")["documents"][0]["text"]
+        heard = steps.confirm(api, appeal, {"monthly_debt": 900, "monthly_income": 7200})
+        signed = steps.sign(api, heard, "approve")
+        assert steps.stands(api, "D-1") == ("decided", "approve", signed)
 
 
 def test_every_table_of_the_settings_is_read(release, monkeypatch):

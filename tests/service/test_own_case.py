@@ -115,7 +115,7 @@ def test_what_is_too_large_too_frequent_or_not_theirs_to_choose_is_refused(servi
 
 def test_what_they_send_is_kept_for_the_signer_until_it_is_erased(service, monkeypatch):
     (run, person, _), api = linked(service), service.operator
-    monkeypatch.setattr(extras, "_OCR", ("not_installed",))
+    monkeypatch.setitem(extras.MODULES, "ocr", ("not_installed",))
     files = [upload("<b>.png", photograph := b"\x89PNG of a dent"), REPORT]
     appeal = person.send_json(APPEAL, hearingId=run, statement="See.", files=files)["runId"]
     api.settled(appeal)
