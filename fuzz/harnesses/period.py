@@ -3,7 +3,7 @@
 import io
 import json
 import tempfile
-from contextlib import chdir
+from contextlib import chdir, suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -16,8 +16,10 @@ from tests.support.hearings import decide, loan
 from tribunal.actions.installation import Installation
 from tribunal.actions.records import log
 from tribunal.actions.records.period.package import Period
+from tribunal.actions.records.period.taking import take_hearing
 from tribunal.actions.records.period.writing import write_package
 from tribunal.actions.records.verify import verify
+from tribunal.errors import TribunalError
 from tribunal.ledger.trust import Trust
 from tribunal.settings import Settings
 
@@ -44,6 +46,7 @@ def seeds():
 def check(data):
     original, signer = genuine()
     copy, name = Copy(io.BytesIO(original), signer), FILES[int.from_bytes(data[:1]) % len(FILES)]
+    ((run,), _) = copy.table("cases.csv", "run")
     before = copy.lines(name) if name.endswith("l") else [copy.json(name)]
     after = edited(json.dumps(before), data[1:] and data[1:].ljust(7, b"\0"))
     if name == "period.json":
@@ -51,7 +54,9 @@ def check(data):
     elif after != before:
         copy.files[name] = "".join(json.dumps(it) + "\n" for it in after).encode()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        report = verify(None, copy.save(), None, Trust((signer.verifier,)))
+        report = verify(None, path := copy.save(), None, Trust((signer.verifier,)))
+        with suppress(TribunalError):
+            take_hearing(Path(path), run, "html")
     msgspec.json.encode(report)
     assert not (report.ok and after != before and name in FILES[1:4])
     return report.ok
