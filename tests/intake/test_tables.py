@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tests.support.needs import shared
 from tribunal.errors import InputError
+from tribunal.intake.source import Upload
 from tribunal.intake.tables import Table
 from tribunal.intake.values import Conventions
 
@@ -281,6 +282,11 @@ def test_a_table_that_cannot_be_used_is_refused(content, options, message):
 def test_a_first_accent_far_down_a_table_is_read(encoding):
     *_, last = table(("id\n" + ("x" * 999 + "\n") * 300 + "José\n").encode(encoding))
     assert last.values == {"id": "José"}
+
+
+def test_an_upload_that_was_cut_inside_a_character_is_called_damaged():
+    with pytest.raises(InputError, match="the text is damaged"):
+        list(Table(Upload("cut.csv", CLEAN.encode("utf-16")[:-1]), COLUMNS))
 
 
 def test_a_file_that_changes_is_not_read_by_old_evidence():

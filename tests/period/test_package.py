@@ -125,6 +125,14 @@ def test_a_case_that_is_taken_out_says_what_became_of_it(quarter, command):
     assert "not the decision that stands" not in Path("new.html").read_text()
 
 
+def test_a_page_leaves_out_the_openings_that_its_package_holds(quarter, command):
+    taking = "export", quarter.first, "--from", quarter.folder / "open.zip"
+    assert SECRET in command(*taking).stdout
+    command(*taking, "--out", "case.html")
+    assert SECRET not in Path("case.html").read_text()
+    command("verify", "case.html", "--key", quarter.key)
+
+
 def test_nothing_is_taken_out_of_a_package_that_was_changed(copy, quarter, command):
     copy.replace("cases.csv", "deny", "approve")
     refused = command("export", quarter.first, "--from", copy.save(signed=False), code=2)

@@ -41,10 +41,10 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        if self._data is not None:
-            yield io.BytesIO(self._data)
-            return
         try:
+            if self._data is not None:
+                yield io.BytesIO(self._data)
+                return
             with self._path.open("rb") as file:
                 self._check(file)
                 yield file

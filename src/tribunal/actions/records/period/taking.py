@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec import structs
+
 from tribunal.actions.cases.standing import fate_within, not_last_word
 from tribunal.actions.records.page import page_of
 from tribunal.actions.records.period.cases import Recorded
@@ -20,7 +22,7 @@ from tribunal.decide.pack import Pack
 from tribunal.errors import InputError
 from tribunal.intake.names import shown
 from tribunal.intake.text import read_bytes
-from tribunal.ledger.bundle import read_bundle
+from tribunal.ledger.bundle import Bundle, read_bundle, write_bundle
 from tribunal.ledger.event import from_line
 from tribunal.ledger.file import Malformed
 from tribunal.ledger.note import BadSignature
@@ -43,8 +45,13 @@ def take_hearing(path: Path, run_id: str, format: str) -> tuple[bytes, str | Non
     data = next(it for it in bundles if from_line(read_bundle(it).lines[0]).run_id == hearing.id)
     fate = fate_within(case.standing, hearing, lambda later: case.started[later].continued)
     if format == "html":
-        data = page_of(hearing.id, data, DatedFate(day, fate))
+        data = page_of(hearing.id, write_bundle(_closed(read_bundle(data))), DatedFate(day, fate))
     return data, not_last_word(case.standing, hearing, fate)
+
+
+def _closed(bundle: Bundle) -> Bundle:
+    """A page never holds what the record withholds."""
+    return structs.replace(bundle, openings={}, related=list(map(_closed, bundle.related)))
 
 
 def _case_of(path: Path, run_id: str) -> tuple[Recorded, bytes, int]:
