@@ -286,7 +286,7 @@ def test_a_first_accent_far_down_a_table_is_read(encoding):
 
 def test_an_upload_that_was_cut_inside_a_character_is_called_damaged():
     with pytest.raises(InputError, match="the text is damaged"):
-        list(Table(Upload("cut.csv", CLEAN.encode("utf-16")[:-1]), COLUMNS))
+        list(Table(Upload("cut.csv", CLEAN.encode("utf-16")[:-1]), COLUMNS, required=()))
 
 
 def test_a_file_that_changes_is_not_read_by_old_evidence():
