@@ -125,6 +125,7 @@ def test_a_second_round_of_questions_names_the_fact_that_it_waits_for(api, comma
     assert waiting["signoff"].startswith("Nobody has checked the rent paid by a housing voucher")
     offered = json.loads(command("show", waiting["runId"], "--json").stdout)["candidates"]
     assert offered == {"voucher": []}, "a score is no sum of money"
+    assert "$0 The policy's default" in words(api, f"/runs/{waiting['runId']}/confirm")
 
 
 def test_the_facts_can_be_checked_against_an_appeals_document_that_corrects_none(api):
@@ -132,6 +133,7 @@ def test_the_facts_can_be_checked_against_an_appeals_document_that_corrects_none
     assert (dear["status"], dear["results"]) == ("decided", {"deposit": "2250"})
     appealed = appeal(api, dear["runId"], documents=[{"text": "Corrected credit score: 702"}])
     assert "credit_score" in api.settled(appealed)["questions"]
+    assert "1990-03-14 Confirmed before" in words(api, f"/runs/{appealed}/confirm")
     answers = RENTING | {"credit_score": 702, "voucher": 0}
     last = api.settled(confirm(api, appealed, answers))
     assert (last["outcome"], last["results"]) == ("accept", {"deposit": "1500"})

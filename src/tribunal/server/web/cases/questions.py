@@ -76,8 +76,10 @@ def _question(sheet: Worksheet, name: str, number: int) -> Question:
     fact, case = sheet.policy.facts[name], sheet.case
     filed = next((it.value for it in case.facts if it.id == name and name not in case.found), None)
     readings = candidates(sheet, name)
-    if filed is not None and all(it.value != filed for it in readings):
-        readings.append(FactReading(name, filed))
+    default = fact.default if filed is None else None
+    for value in filed, default:
+        if value is not None and all(it.value != value for it in readings):
+            readings.append(FactReading(name, value))
     earlier = [it for it in case.readings if it.fact == name and it.earlier]
     before = {it.value for it in earlier} - {None}
     readings += [it for it in earlier if it.value in before - {one.value for one in readings}]
@@ -99,9 +101,10 @@ def _question(sheet: Worksheet, name: str, number: int) -> Question:
             typed = as_typed(fact, nested({name: it.value}, sheet.pack)[name])
         if filed is not None and it.value == filed:
             rest = f"and {shown.backing}" if it.places else "with no place marked"
-            shown = shown._replace(
-                backing=f"{'corrected on appeal' if earlier else 'filed'}, {rest}"
-            )
+            how = "confirmed before" if any(one.fact == name for one in case.confirmed) else "filed"
+            shown = shown._replace(backing=f"{'corrected on appeal' if earlier else how}, {rest}")
+        elif default is not None and it.value == default and not (it.places or it.earlier):
+            shown = shown._replace(backing="the policy's default, for when none is given")
         elif it.value in before and not it.earlier:
             shown = shown._replace(backing=f"what stood before the appeal, and {shown.backing}")
         offers.append(Offer(f"offer-{number}-{at}", fact, shown, typed))
