@@ -73,6 +73,11 @@ def test_the_suggested_rewrites_are_not_ambiguous(text):
     assert read_value(large, "money") == read_value(small, "money") * 1000
 
 
+def test_a_number_is_refused_if_it_is_too_long_once_it_is_written_out():
+    with pytest.raises(BadValue, match="the limit is 100 characters"):
+        read_value(f"7.{'1' * 90}E-25", "money")
+
+
 def test_a_percent_sign_is_never_applied_twice():
     assert read_value("82%", "ratio", Conventions(ratio_unit="percent")) == Decimal("0.82")
 

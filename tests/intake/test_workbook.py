@@ -237,6 +237,15 @@ def cells_of(name):
     return list(filter(None, filled))
 
 
+def test_an_xls_whose_sectors_form_a_loop_is_refused():
+    data = bytearray((Path(__file__).parent / "workbooks/libreoffice.xls").read_bytes())
+    (table_of_small_sectors,) = struct.unpack_from("<i", data, 60)
+    data[512 * (table_of_small_sectors + 1)] = 0  # The first now leads to itself.
+    Path("t.xls").write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        grids_of(Source("t.xls"), None)
+
+
 def test_workbooks_that_others_saved():
     assert cells_of("calamine-date.xlsb")[:2] == [["2021-01-01", "15"], ["2021-01-02", "16"]]
     assert cells_of("calamine-date.ods")[:2] == [

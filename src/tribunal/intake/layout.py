@@ -11,9 +11,9 @@ from tribunal.intake.currency import clash, signs_in
 from tribunal.intake.grid import Cell, Number, Record, is_number, text_of
 from tribunal.intake.header import Header
 from tribunal.intake.names import name_key, shown
-from tribunal.intake.numerals import check_currency
+from tribunal.intake.numerals import MAX_VALUE_LENGTH, check_currency
 from tribunal.intake.units import Field, periods_of, said_in
-from tribunal.intake.values import MAX_VALUE_LENGTH, Value, tidy
+from tribunal.intake.values import Value, tidy
 
 TOTALS = "this looks like a row of totals, not a case. Remove it."
 

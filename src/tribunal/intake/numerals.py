@@ -14,6 +14,8 @@ from tribunal.values.kinds import Kind
 #: A number in the syntax that JSON, YAML and Python share.
 LITERAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
+MAX_VALUE_LENGTH = 100
+
 _EXACT = Context(prec=200)  # More digits than a value may have characters, so nothing rounds.
 _SIZES = range(-30, 15)  # Powers of ten.
 _NUMERAL = re.compile(
@@ -66,7 +68,9 @@ def read_number(text: str, kind: Kind, conventions: Conventions, literal: bool) 
         value = _fraction(text, value, numeral.percent, conventions)
     if kind == "money" and value:
         check_currency(numeral.signs, conventions.currency)
-    return _plain(value)
+    if len(f"{(value := _plain(value)):f}") > MAX_VALUE_LENGTH:
+        raise BadValue(f"{shown(text)} is too long: the limit is {MAX_VALUE_LENGTH} characters.")
+    return value
 
 
 def check_currency(signs: Iterable[str], home: str) -> None:

@@ -18,8 +18,9 @@ from tribunal.intake.grid import Cell, Record, is_number, text_of
 from tribunal.intake.header import MAX_TITLE_ROWS, Header, Wanted
 from tribunal.intake.layout import Layout
 from tribunal.intake.names import shown
+from tribunal.intake.numerals import MAX_VALUE_LENGTH
 from tribunal.intake.units import announced_in, said_in, unit_fault
-from tribunal.intake.values import MAX_VALUE_LENGTH, read_value, tidy
+from tribunal.intake.values import read_value, tidy
 
 MAX_LAYOUTS = 100
 

@@ -14,7 +14,7 @@ from tribunal.intake.dates import read_date
 from tribunal.intake.moments import read_moment
 from tribunal.intake.names import shown
 from tribunal.intake.node import FLAGS, Node
-from tribunal.intake.numerals import LITERAL, read_number
+from tribunal.intake.numerals import LITERAL, MAX_VALUE_LENGTH, read_number
 from tribunal.values.bands import Band
 from tribunal.values.kinds import TYPES, Kind, Sort
 
@@ -22,7 +22,6 @@ __all__ = ["BadValue", "Conventions", "Value", "read_node", "read_value"]
 
 Value = Decimal | Band | bool | date | str | None
 
-MAX_VALUE_LENGTH = 100
 
 _NOT_AVAILABLE = frozenset(
     {"", "-", "--", "\u2014", ".", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "\\n"}

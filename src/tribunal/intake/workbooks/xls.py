@@ -2,6 +2,7 @@
 
 import io
 
+import olefile
 import xlrd
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
@@ -11,8 +12,14 @@ from tribunal.intake.workbooks.cells import Rows, error, flag, numeric
 
 class Xls:
     def __init__(self, data: bytes) -> None:
+        # xlrd's own reader of the container never ends if a damaged one's sectors form a loop.
+        with olefile.OleFileIO(io.BytesIO(data)) as container:
+            name = "Workbook" if container.exists("Workbook") else "Book"
+            records = container.openstream(name).read()
+        if records.startswith(olefile.MAGIC):
+            raise ValueError("a container inside a container")
         self._book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=records, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )
         self.sheets = {sheet.name: not sheet.visibility for sheet in self._book.sheets()}
 
