@@ -126,6 +126,7 @@ def test_a_stamped_scan_among_text_pages_is_marked(no_ocr):
         (lambda: bytes(mail(*[("b.txt", b"text")] * 50)), "a.eml", "limit is 50 documents"),
         (lambda: bytes(forwarded(6)), "a.eml", "at most 5 deep"),
         (lambda: b"Content-Type: message/rfc822\n\n" * 600, "a.eml", "limit of 500 parts|nested"),
+        (lambda: b"Date: 4 Mar 2026 10:00 +" + b"9" * 20 + b"\n\nPay", "a.eml", "damaged"),
         (lambda: b"<table>" * 200, "a.html", "nested more than 100 deep"),
         (lambda: b"Item,Sum\nPay,$2,450.50", "a.csv", "row 2: a comma may part two cells"),
         (lambda: b" \n", "a.txt", "empty"),

@@ -58,8 +58,10 @@ def read_mail(data: bytes, name: str) -> tuple[str, list[Enclosed]]:
         head = [f"{key}: {_mended(str(message[key]))}" for key in _SHOWN if message[key]]
     except RecursionError:
         raise too_deep(name, MAX_NESTING) from None
-    except (ValueError, IndexError, AttributeError, TypeError, errors.MessageError):
-        raise _damaged(name) from None  # The parser of headers raises all of these.
+    except InputError:
+        raise
+    except Exception as error:  # The parser of headers lets errors of any kind through.
+        raise _damaged(name) from error
     texts = [it.strip("\n") for it in parts if isinstance(it, str)]
     pictures = [it for it in parts if isinstance(it, Enclosed)]
     files = _placed([it for it in parts if isinstance(it, _File)], pictures)
