@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-VERSION = "2.0.0.dev0"
+VERSION = "2.0.0"
 FIRST = "1.0.0"
 """The one release whose records name no edition."""
 

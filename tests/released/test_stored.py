@@ -77,7 +77,7 @@ def test_a_lost_key_or_a_changed_value_is_noticed():
 
 
 def test_a_ledger_of_every_procedure_is_kept_and_recounts(tribunal):
-    """`next` holds one of each procedure that no release has yet."""
+    """A procedure that no release has yet needs a ledger under `next/ledgers`."""
     kept = list(RELEASES[0].parent.glob("*/ledgers/*.json"))
     openings = [json.loads(path.read_bytes())[0]["payload"] for path in kept]
     assert {it["procedure"] for it in openings} == set(PROCEDURES)
