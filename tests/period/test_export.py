@@ -230,4 +230,5 @@ def test_memory_does_not_grow_with_the_cases_and_processes_agree(batch, monkeypa
         peaks.append((peak(lambda: run("period", *days, "--out", "p.zip")), peak(statuses)))
     held = sum(map(len, Copy("p.zip").files.values()))
     assert all(more - few < held / 2 for few, more in zip(*peaks, strict=True)), (peaks, held)
-    assert statuses(jobs=2)[0]
+    monkeypatch.setattr("tribunal.actions.cores.usable_cores", lambda: 2)
+    assert statuses(every_core=True)[0]

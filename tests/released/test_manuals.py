@@ -29,12 +29,20 @@ PREPARED = {
     },
 }
 """The pages that are followed, and what each takes for granted before a command."""
+ADDED = {("2.0.0", "packs"): {"tribunal pack check": scenes.a_fault_is_found}}
+"""What only one release's page takes for granted."""
+ROUTES_SHOWN = {"1.0.0": 9, "2.0.0": 8}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
-def manual(request, monkeypatch, tmp_path):
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def manual(release, monkeypatch, tmp_path):
     """Put a release's pages in place of today's, and return all their text."""
-    with tarfile.open(request.param / "manual.tar.xz") as archive:
+    with tarfile.open(release / "manual.tar.xz") as archive:
         archive.extractall(tmp_path / "manual", filter="data")
     found = {path.stem: path for path in (tmp_path / "manual").rglob("*.md")}
     monkeypatch.setattr(pages, "PAGES", found)
@@ -56,20 +64,20 @@ def test_its_commands_options_and_variables_exist(manual):
     assert [it for it in variables if it not in source()] == []
 
 
-def test_its_routes_are_served(manual):
+def test_its_routes_are_served(release, manual):
     def shape(route):
         return re.sub(r"\{\w+\}|:\w+|\b[A-Z]{2,}(?=/|$)", "*", route)
 
     served = {shape(f"{it.method} {it.path}") for it in catalog().values()}
     shown = {shape(it) for it in re.findall(r"`((?:GET|POST) /api/[\w/{}:-]+)`", manual)}
-    assert len(shown & served) >= 9
+    assert len(shown & served) >= ROUTES_SHOWN[release.name]
     assert shown - served <= OUTSIDE_THE_CATALOG
 
 
 @pytest.mark.parametrize("page", PREPARED)
-def test_a_reader_can_still_follow_it(reader, manual, page):  # noqa: F811
+def test_a_reader_can_still_follow_it(reader, release, manual, page):  # noqa: F811
     """Each command must end as it did. What it prints for people is free to change."""
-    due = dict(PREPARED[page])
+    due = PREPARED[page] | ADDED.get((release.name, page), {})
     due.pop("", lambda _: None)(reader)
     for block in pages.blocks(page):
         if block.file:
